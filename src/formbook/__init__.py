@@ -1,0 +1,1 @@
+"""Sports prediction by evolutionary search."""

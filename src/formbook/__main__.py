@@ -1,0 +1,3 @@
+from formbook.cli.app import main
+
+main()

@@ -1,0 +1,36 @@
+"""The `formbook` command. Each command imports what it needs only when it runs."""
+
+import logging
+import sys
+
+import typer
+
+from formbook.messages import InputError, log
+
+app = typer.Typer(
+    help="Sports prediction by evolutionary search: match forecasts and NFL draft boards.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+class _ToStandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        from formbook.cli.output import printable
+
+        # Looked up each time, because a progress bar stands in for it while it shows.
+        print(printable(record.getMessage()), file=sys.stderr)
+
+
+def main(args: list[str] | None = None) -> None:
+    handler = _ToStandardError()
+    log.addHandler(handler)
+    try:
+        app(args, prog_name="formbook")
+    except InputError as error:
+        log.error("Error: %s", error)
+        sys.exit(2)
+    finally:
+        log.removeHandler(handler)

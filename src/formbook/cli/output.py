@@ -1,0 +1,83 @@
+"""Results to standard output or a file, and progress to a terminal."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from rich.cells import cell_len
+
+from formbook.cli.options import Format
+from formbook.messages import Progress, no_progress
+from formbook.tables.write import to_csv, write_file
+
+View = Callable[[], Iterable[str]]
+"""Yields the blocks of a result as people read it: sentences and `table`s."""
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_NUMBER = re.compile(r"[-+<>±]?[\d.,]+%?|-?")
+
+
+def emit(
+    data: pl.DataFrame,
+    view: View,
+    format: Format | None = None,
+    out: Path | None = None,
+    inputs: Iterable[Path] = (),
+) -> None:
+    """Write `data` as CSV or JSON, or else its `view`."""
+    chosen = format or (out and out.suffix.lower()[1:])
+    if chosen == Format.csv:
+        text = to_csv(data)
+    elif chosen == Format.json:
+        text = data.write_json() + "\n"
+    else:
+        text = "\n\n".join(map(printable, view())) + "\n"
+    if out:
+        write_file(out, text, inputs)
+    else:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+
+
+def printable(text: str) -> str:
+    """The text without the control characters that could steer a terminal."""
+    return "\n".join(_CONTROL.sub(" ", line) for line in text.split("\n"))
+
+
+def table(frame: pl.DataFrame, title: str = "", **formats: str) -> str:
+    """Aligned columns. `formats` gives a format spec by column name, such as `Home=".0%"`."""
+
+    def cell(value: Any, spec: str) -> str:
+        return "" if value is None else _CONTROL.sub(" ", format(value, spec))
+
+    columns = []
+    for column in frame:
+        spec = formats.get(column.name, ".3f" if column.dtype.is_float() else "")
+        cells = [cell(value, spec) for value in column]
+        right = column.dtype.is_numeric() or all(map(_NUMBER.fullmatch, cells))
+        width = max(map(cell_len, [column.name, *cells]))
+        pads = [
+            (text, " " * (width - cell_len(text))) for text in [column.name, "─" * width, *cells]
+        ]
+        columns.append([pad + text if right else text + pad for text, pad in pads])
+    lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
+    return "\n".join([title, *lines] if title else lines)
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Progress]:
+    """A bar with the time left, on standard error if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield no_progress
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress as Bar
+
+    with Bar(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(escape(description), total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,1 @@
+"""Ranked boards of NFL prospects."""

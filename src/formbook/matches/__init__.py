@@ -1,0 +1,1 @@
+"""Team ratings, match forecasts, backtests and season odds."""

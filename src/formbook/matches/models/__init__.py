@@ -1,0 +1,1 @@
+"""The match models: one file of equations each."""

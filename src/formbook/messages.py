@@ -1,0 +1,45 @@
+"""What the library says to its user: errors, notices and progress."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+log = logging.getLogger("formbook")
+
+Progress = Callable[[int, int], None]
+"""Called with the steps done and the steps in all."""
+
+
+class InputError(ValueError):
+    """A fault that the user can mend. The message names the place, the cause and the next step."""
+
+
+def notice(message: str) -> None:
+    """Tell the user of a decision made for them, through the `formbook` logger."""
+    log.warning(message)
+
+
+def no_progress(done: int, total: int) -> None:
+    """The default `Progress`, which shows nothing."""
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """A sentence, with a leading space, that offers the closest known names; empty if none is."""
+    from rapidfuzz import fuzz, process, utils
+
+    close = process.extract(
+        name, sorted(known), scorer=fuzz.WRatio, processor=utils.default_process, score_cutoff=65
+    )
+    names = [repr(match) for match, score, _ in close[:3] if score >= close[0][1] - 5]
+    return f" Did you mean {' or '.join(names)}?" if names else ""
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Turn a failed import of an optional library into advice on which extra to install."""
+    try:
+        yield
+    except ImportError as error:
+        raise InputError(
+            f"This needs {error.name}. In formbook's folder, run: pip install '.[{extra}]'"
+        ) from error

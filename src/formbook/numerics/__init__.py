@@ -1,0 +1,1 @@
+"""Compilation, SIMD lanes, threads, seeds and the bootstrap. Knows no sport."""

@@ -1,0 +1,66 @@
+"""95% intervals by the bootstrap, and calibration tables."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from formbook.numerics.workers import generator
+
+RESAMPLES = 2000
+_MOST_UNITS = 500
+
+
+def resample_counts(units: int, seed: int) -> NDArray[np.float64]:
+    """How often each unit is drawn in each resample, as [resample, unit].
+
+    Weighting several methods' scores by the same counts pairs them.
+    """
+    draws = generator(seed, "bootstrap").integers(units, size=(RESAMPLES, units))
+    draws += units * np.arange(RESAMPLES)[:, None]
+    counts = np.bincount(draws.ravel(), minlength=draws.size)
+    return counts.reshape(draws.shape).astype(np.float64)
+
+
+def interval(resampled: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The low and high ends of the middle 95% along the first axis."""
+    return np.quantile(resampled, [0.025, 0.975], axis=0)
+
+
+def mean_interval(values: NDArray[np.float64], seed: int) -> NDArray[np.float64]:
+    """The interval of the mean of each column of [row, column], as [low or high, column].
+
+    A long table is resampled in runs of neighbouring rows. That keeps the cost flat, and respects
+    the likeness of rows close in time.
+    """
+    edges = np.linspace(0, len(values), min(len(values), _MOST_UNITS) + 1).astype(np.intp)
+    counts = resample_counts(len(edges) - 1, seed)
+    return interval(
+        counts @ np.add.reduceat(values, edges[:-1]) / (counts @ np.diff(edges))[:, None]
+    )
+
+
+def share_interval(hits: Any, trials: Any) -> tuple[Any, Any]:
+    """Wilson's interval for a share, on numbers, arrays or Polars expressions."""
+    z2 = 1.96**2
+    half = (z2 * (hits * (trials - hits) / trials + z2 / 4)) ** 0.5
+    return (hits + z2 / 2 - half) / (trials + z2), (hits + z2 / 2 + half) / (trials + z2)
+
+
+def calibration(probability: NDArray[Any], happened: NDArray[Any], bins: int = 10) -> pl.DataFrame:
+    """By band of probability: `count`, mean `forecast`, `observed` share, `low`, `high`."""
+    low, high = share_interval(pl.col("happened").sum().cast(pl.Float64), pl.len())
+    band = np.minimum((probability * bins).astype(np.intp), bins - 1) / bins
+    return (
+        pl.DataFrame({"band": band, "p": probability, "happened": happened.astype(np.float64)})
+        .group_by("band")
+        .agg(
+            count=pl.len(),
+            forecast=pl.col("p").mean(),
+            observed=pl.col("happened").mean(),
+            low=low,
+            high=high,
+        )
+        .sort("band")
+    )

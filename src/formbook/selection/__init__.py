@@ -1,0 +1,1 @@
+"""The layered genetic search and its learners. Knows no sport."""

@@ -1,0 +1,1 @@
+"""Files, frames and databases in and out, and the download cache. Knows no sport."""

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from formbook.cli.app import main
+from tests.mirror import Mirror
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -49,3 +50,12 @@ def cli(capsys):
         return Run(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def mirror(cache, monkeypatch):
+    """A loopback server for `--mirror`, with an empty cache and no pauses between tries."""
+    monkeypatch.setattr("formbook.tables.download.RETRY_SECONDS", (0, 0, 0))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with Mirror() as server:
+        yield server

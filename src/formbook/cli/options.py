@@ -26,3 +26,7 @@ FormatOption = Annotated[
 OutOption = Annotated[
     Path | None, typer.Option("--out", metavar="FILE", help="Write the result to this file.")
 ]
+MirrorOption = Annotated[
+    str | None,
+    typer.Option("--mirror", metavar="URL", help="Download the same paths from this host instead."),
+]

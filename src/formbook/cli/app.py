@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from formbook.cli import draft
 from formbook.messages import InputError, log
 
 app = typer.Typer(
@@ -14,6 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(draft.app, name="draft")
 
 
 class _ToStandardError(logging.Handler):

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from formbook.cli.app import main
+from tests.databases import mariadb_server, new_mariadb
 from tests.mirror import Mirror
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -59,3 +60,17 @@ def mirror(cache, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with Mirror() as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def mariadb_socket():
+    with mariadb_server() as socket:
+        yield socket
+
+
+@pytest.fixture(params=["sqlite", "mariadb"])
+def database(request, tmp_path):
+    """The address of an empty database of each kind."""
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/test.db"
+    return new_mariadb(request.getfixturevalue("mariadb_socket"))

@@ -1,0 +1,178 @@
+"""Every format becomes the same thing, a `Sheet` of lines and cells, so that one parser serves."""
+
+import csv
+import gzip
+import io
+import re
+import sys
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import Any, BinaryIO, NamedTuple
+
+import polars as pl
+import polars.selectors as cs
+from charset_normalizer import from_bytes
+
+from formbook.messages import InputError
+from formbook.tables.records import json_rows
+from formbook.tables.sources import Source
+
+MAX_BYTES = 2**30
+"""The most that one file may hold, packed or unpacked."""
+
+_SUFFIXES = ".csv .tsv .tab .txt .dat .json .jsonl .ndjson .parquet .pq .xlsx .xlsm .xls .xlsb .ods"
+_SEPARATORS = ",;\t|"
+_UNIT = "\x1f"  # ASCII's own separator, which needs no quoting
+
+
+class NotATable(InputError):
+    """The source is something else altogether, as opposed to a table with a fault in it."""
+
+
+class Sheet(NamedTuple):
+    name: str
+    source: Source
+    text: bytes
+    """UTF-8, a line for each row, with no quoting."""
+    separators: str = _UNIT
+    """Those that it may use. The one that reveals a header is right."""
+    first_row: int = 1
+    """What to call the first line: 0 where the header is not a row, as in a frame."""
+
+
+def open_sheets(source: Source) -> list[Sheet]:
+    """The sheets of a workbook, or the only sheet of anything else."""
+    if source.frame is not None:
+        return [Sheet(source.name, source, _frame_text(source.frame), first_row=0)]
+    raw = _load(source)
+    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return list(_workbook(source, raw))
+    if raw.startswith(b"PAR1"):
+        return [Sheet(source.name, source, _frame_text(_parquet(source, raw)), first_row=0)]
+
+    decoded = from_bytes(raw, cp_isolation=["utf_8", "cp1252", "utf_16"]).best()
+    if decoded is None:
+        raise (InputError if b"," in raw[:200] and b"\0" not in raw[:200] else NotATable)(
+            f"{source.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8."
+        )
+    text = str(decoded)
+    del raw, decoded
+    start = text[:1000].lstrip("\ufeff \t\r\n")
+    if not start and not text.strip("\ufeff \t\r\n"):
+        raise NotATable(f"{source.name} is empty. Save or download it again.")
+    if re.match(r"<[!?a-zA-Z]", start):
+        raise NotATable(
+            f"{source.name}, row 1: this is a web page, not a table. Download it again."
+        )
+    if re.match(r'\{\s*["}]|\[\s*[\[{\]]', start):
+        rows = json_rows(text.lstrip("\ufeff"), source.name)
+        return [Sheet(source.name, source, _lines(rows), first_row=0)]
+    if '"' in text:
+        return [Sheet(source.name, source, _lines(_unquoted(text, source.name)))]
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return [Sheet(source.name, source, text.encode(errors="replace"), _SEPARATORS)]
+
+
+def _load(source: Source) -> bytes:
+    path = source.path
+    if path and not source.named:
+        plain = path.name.lower().removesuffix(".gz")
+        if not plain.endswith(tuple(_SUFFIXES.split())) or not path.is_file():
+            raise NotATable(f"{source.name} is not a kind of file that holds a table.")
+    too_big = InputError(f"{source.name} holds over {MAX_BYTES:,} bytes. Split it into files.")
+    try:
+        if path and path.stat().st_size > MAX_BYTES:
+            raise too_big
+        with path.open("rb") if path else io.BytesIO(_capped(sys.stdin.buffer)) as file:
+            raw = _capped(file)
+        if raw.startswith(b"\x1f\x8b"):
+            raw = _capped(gzip.GzipFile(fileobj=io.BytesIO(raw)))
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"{source.name} is damaged or cut off. Download it again.") from error
+    except OSError as error:
+        raise InputError(f"Cannot read {source.name}: {error.strerror}.") from error
+    if len(raw) > MAX_BYTES:
+        raise too_big
+    return raw
+
+
+def _capped(file: io.BufferedIOBase | BinaryIO) -> bytes:
+    """The bytes of a stream, stopping soon after the limit."""
+    held = io.BytesIO()
+    while held.tell() <= MAX_BYTES and (block := file.read(2**20)):
+        held.write(block)
+    return held.getvalue()
+
+
+def _unquoted(text: str, name: str) -> Iterator[list[str]]:
+    """Python's parser takes a stray quote, as in 6'2", for the text that it is; Polars does not."""
+    sample = re.sub(r'"[^"\n]*"', "", text[:20_000]).splitlines()[:200]
+    # Decimal commas can outnumber the true separator, but never reach as many lines.
+    separator = max(
+        _SEPARATORS, key=lambda mark: (sum(mark in line for line in sample), mark != ",")
+    )
+    lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8-sig")
+    number = 0
+    try:
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+            if row and row[-1].endswith("\n") and separator in row[-1]:
+                raise csv.Error
+            yield row
+            number += 1
+    except csv.Error as error:
+        raise InputError(
+            f'{name}, row {number + 1}: a quote (") is opened and never closed. Remove it.'
+        ) from error
+
+
+def _lines(rows: Iterable[Iterable[str]]) -> bytes:
+    text = io.BytesIO()
+    for row in rows:
+        text.write(_UNIT.join(row).replace("\n", " ").encode(errors="replace") + b"\n")
+    return text.getvalue()
+
+
+def _frame_text(frame: Any, header: bool = True) -> bytes:
+    if hasattr(frame, "to_csv"):  # pandas, which would need PyArrow to convert
+        text = frame.to_csv(sep=_UNIT, index=any(frame.index.names))
+        return _lines(csv.reader(io.StringIO(text), delimiter=_UNIT))
+    cells = frame.lazy().select(~(cs.nested() | cs.binary() | cs.object() | cs.duration()))
+    cells = cells.with_columns(
+        cs.string(include_categorical=True).cast(pl.String).str.replace_all(f"[\n{_UNIT}]", " ")
+    )
+    written = io.BytesIO()
+    cells.collect().write_csv(written, separator=_UNIT, quote_style="never", include_header=header)
+    return written.getvalue()
+
+
+def _parquet(source: Source, raw: bytes) -> pl.DataFrame:
+    try:
+        scan = pl.scan_parquet(raw)
+        if scan.select(pl.len()).collect().item() * len(scan.collect_schema()) > MAX_BYTES // 4:
+            raise InputError(f"{source.name} is too large once unpacked. Split it into files.")
+        return scan.collect()
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise InputError(f"{source.name} is a damaged Parquet file. Save it again.") from error
+
+
+def _workbook(source: Source, raw: bytes) -> Iterator[Sheet]:
+    import fastexcel
+
+    try:
+        if raw.startswith(b"PK"):
+            members = zipfile.ZipFile(io.BytesIO(raw)).infolist()
+            if sum(member.file_size for member in members) > MAX_BYTES:
+                raise InputError(f"{source.name} is too large once unpacked. Split it into files.")
+            if not any(member.filename.startswith(("xl/", "content.xml")) for member in members):
+                raise NotATable(f"{source.name} is an archive, not a table. Unpack it first.")
+        book = fastexcel.read_excel(raw)
+        for title in book.sheet_names:
+            cells = book.load_sheet(title, header_row=None, skip_rows=0, dtypes="string")
+            name = f"{source.name}, sheet {title}" if len(book.sheet_names) > 1 else source.name
+            yield Sheet(name, source, _frame_text(cells.to_polars(), header=False))
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, NotImplementedError) as error:
+        raise InputError(
+            f"{source.name} is a damaged or locked workbook. Save it again."
+        ) from error

@@ -1,0 +1,129 @@
+"""Finding a sheet's header row, and which of its columns is which."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from formbook.messages import InputError, did_you_mean
+from formbook.tables.formats import NotATable, Sheet
+
+_TITLE_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A kind of table: its columns and the headers that people give them."""
+
+    what: str
+    """For messages, such as "results table"."""
+    spellings: Mapping[str, Sequence[str]]
+    """Other headers for each column, best first. Case, spaces and punctuation do not count."""
+    required: Sequence[str]
+    sides: Sequence[str] = ()
+    """Columns that lend their name to a repeated header: `Home, PTS, Away, PTS` has `home PTS`."""
+
+
+class Header(NamedTuple):
+    cells: tuple[str, ...]
+    positions: dict[str, int]
+    """Where each of the layout's columns is, if the sheet has it."""
+    separator: str
+    row: int
+    body: int
+    """The offset in the sheet's text of the row after it."""
+
+    def spelling(self, column: str) -> str:
+        return self.cells[self.positions[column]] if column in self.positions else column
+
+
+@lru_cache(maxsize=4096)
+def header_key(text: str) -> str:
+    """What is left of a header without case, accents, spaces and punctuation."""
+    return re.sub(r"[^\w<>%#]|_", "", unicodedata.normalize("NFKD", text).casefold())
+
+
+def find_header(sheet: Sheet, layout: Layout, columns: Mapping[str, str] | None = None) -> Header:
+    """The first row that names every required column. `columns` has the user's own spellings."""
+    columns = columns or {}
+    for column in columns.keys() - layout.spellings.keys():
+        hint = did_you_mean(column, layout.spellings)
+        raise InputError(f"--column: a {layout.what} has no column called {column!r}.{hint}")
+
+    best = Header((), {}, ",", sheet.first_row, 0)
+    start = 0
+    for row in range(sheet.first_row, sheet.first_row + _TITLE_ROWS):
+        end = sheet.text.find(b"\n", start) + 1 or len(sheet.text)
+        line = sheet.text[start : min(end, start + 100_000)].decode(errors="replace")
+        for separator in filter(line.__contains__, sheet.separators):
+            cells = tuple(cell.strip("\ufeff \t\r\n") for cell in line.split(separator))
+            header = Header(cells, _positions(cells, layout, columns), separator, row, end)
+            if all(column in header.positions for column in layout.required):
+                _refuse_repeats(sheet, header, layout)
+                return header
+            best = max(best, header, key=lambda it: (len(it.positions), bool(it.cells)))
+        start = end
+
+    missing = [column for column in layout.required if column not in best.positions]
+    seen = ", ".join(cell[:30] for cell in best.cells[:12] if cell)
+    # A table with most of the columns is of this kind, and damaged: skipping it would lose rows.
+    damaged = len(missing) == 1 < len(layout.required) and len(best.positions) >= 4
+    raise (InputError if damaged else NotATable)(
+        f"{sheet.name}, row {max(best.row, 1)}: a {layout.what} needs a column for "
+        f"{' and '.join(missing)}, and {f'the headers are {seen}' if seen else 'this has no header'}"
+        f". If it is there, name it with --column {missing[0]}=HEADER."
+    )
+
+
+def _positions(cells: Sequence[str], layout: Layout, columns: Mapping[str, str]) -> dict[str, int]:
+    keys = [header_key(cell) for cell in cells]
+    positions = _match(keys, layout, columns)
+    if layout.sides and all(side in positions for side in layout.sides):
+        sided = _with_sides(cells, {side: positions[side] for side in layout.sides})
+        if sided != keys:
+            return _match(sided, layout, columns)
+    return positions
+
+
+def _match(keys: Sequence[str], layout: Layout, columns: Mapping[str, str]) -> dict[str, int]:
+    free = {key: place for place, key in reversed(list(enumerate(keys))) if key}
+    found = {
+        column: free.pop(header_key(spelling))
+        for column, spelling in columns.items()
+        if header_key(spelling) in free
+    }
+    for column, spellings in layout.spellings.items():
+        if column not in found:
+            for key in map(header_key, (column, *spellings)):
+                if key in free:
+                    found[column] = free.pop(key)
+                    break
+    return found
+
+
+def _with_sides(cells: Sequence[str], sides: Mapping[str, int]) -> list[str]:
+    """The keys of the cells, a header that stands once for each side being named for that side."""
+    keys = [header_key(cell) for cell in cells]
+    plain = [header_key(cell.removesuffix(".1")) for cell in cells]  # as pandas renames a repeat
+    for key, count in Counter(plain).items():
+        if key and count == len(sides):
+            places = [place for place, other in enumerate(plain) if other == key]
+            if not set(places) & set(sides.values()):
+                for side, place in zip(sorted(sides, key=sides.__getitem__), places, strict=True):
+                    keys[place] = header_key(side) + key
+    return keys
+
+
+def _refuse_repeats(sheet: Sheet, header: Header, layout: Layout) -> None:
+    counts = Counter(map(header_key, header.cells))
+    used = Counter(header_key(header.cells[place]) for place in header.positions.values())
+    for column in header.positions:
+        key = header_key(header.spelling(column))
+        if counts[key] > used[key] and (column in layout.required or counts[key] == 2):
+            raise InputError(
+                f"{sheet.name}, row {header.row}: more than one column is headed "
+                f"{header.spelling(column)!r}. Rename those that are not the {column}."
+            )

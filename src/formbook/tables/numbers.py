@@ -1,0 +1,101 @@
+"""Columns of numbers, however their decimals and thousands are marked."""
+
+import math
+import re
+
+import polars as pl
+
+from formbook.tables.table import BLANKS, Table, tidy
+
+_COMMAS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_POINTS = re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?")
+_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?")
+
+
+def numbers(table: Table, column: str, low: float = -math.inf, high: float = math.inf) -> pl.Series:
+    """Float64, null where blank. Raises for a cell that is no number from `low` to `high`."""
+    values = table.cells(column).cast(pl.Float64, strict=False)
+    if values.null_count() > table.cells(column).null_count() or not values.is_finite().all():
+        values = _written_by_people(table, column, values, whole=False, high=high)
+    _check_range(table, column, values, low, high)
+    return values
+
+
+def integers(table: Table, column: str, low: int = -(10**9), high: int = 10**9) -> pl.Series:
+    """Int32, null where blank. Use it for every count: only then is 2.282 sure to be 2282."""
+    values = table.cells(column).cast(pl.Int32, strict=False)
+    if values.null_count() > table.cells(column).null_count():
+        values = _written_by_people(table, column, values.cast(pl.Float64), whole=True, high=high)
+        table.refuse(values != values.round(), "is not a whole number.", column)
+    _check_range(table, column, values, low, high)
+    return values.cast(pl.Int32)
+
+
+def _check_range(table: Table, column: str, values: pl.Series, low: float, high: float) -> None:
+    least, most = values.min(), values.max()
+    if isinstance(least, int | float) and least < low:
+        cause = "is negative" if low == 0 else f"is below {low:g}"
+        table.refuse(values < low, f"{cause}, which cannot be right. Correct it.", column)
+    if isinstance(most, int | float) and most > high:
+        table.refuse(
+            values > high, f"is above {high:g}, which cannot be right. Correct it.", column
+        )
+
+
+def _written_by_people(
+    table: Table, column: str, plain: pl.Series, whole: bool, high: float
+) -> pl.Series:
+    """Each sheet's column has one decimal mark, which its cells vote on."""
+    cells = table.frame.select("_sheet", column)
+    odd = cells.filter(cells[column].is_not_null() & ~plain.is_finite().fill_null(False))
+    distinct = cells.filter(pl.col("_sheet").is_in(odd["_sheet"].unique().to_list()))
+    distinct = distinct.drop_nulls().unique(maintain_order=True)
+    parsed = []
+    for (sheet,), own in distinct.group_by("_sheet", maintain_order=True):
+        texts = [_bare(cell) for cell in own[column]]
+        mark = _decimal_mark(texts, whole, high)
+        values = []
+        for cell, text in zip(own[column], texts, strict=True):
+            try:
+                values.append(_number(text, mark))
+            except ValueError as error:
+                table.refuse(
+                    (cells["_sheet"] == sheet) & (cells[column] == cell), str(error), column
+                )
+        parsed.append(own.with_columns(_value=pl.Series(values, dtype=pl.Float64), _odd=True))
+    read = cells.join(pl.concat(parsed), on=["_sheet", column], how="left", maintain_order="left")
+    return read["_value"].zip_with(read["_odd"].is_not_null(), plain).alias(column)
+
+
+def _bare(cell: str) -> str:
+    text = tidy(cell).casefold().replace("−", "-")
+    return re.sub(r"(?<=\d)[ '’](?=\d{3}\b)|^'", "", text)
+
+
+def _decimal_mark(texts: list[str], whole: bool, high: float) -> str | None:
+    """A point or a comma; None if a cell such as 1,234 could be read either way."""
+    commas = [text for text in texts if "," in text]
+    points = [text for text in texts if "." in text]
+    if any(not _COMMAS.fullmatch(text) for text in commas):
+        return ","
+    if whole:
+        # 2.282 can only be thousands; a column of 2.000 and 3.000 was printed with decimals.
+        if points and all(map(_POINTS.fullmatch, points)):
+            return "." if all(text.endswith(".000") for text in points) else ","
+        return "," if commas and all(t.endswith(",000") for t in commas) and high < 2000 else "."
+    if not commas or points or any(text.count(",") > 1 for text in commas):
+        return "."
+    return "," if high < 1000 else None
+
+
+def _number(text: str, mark: str | None) -> float | None:
+    if text in BLANKS or text == ".":
+        return None
+    if mark is None and "," in text:
+        raise ValueError("could hold decimals or thousands. Write it with a point, or no comma.")
+    if mark == "," and _POINTS.fullmatch(text):
+        text = text.replace(".", "")
+    text = text.replace(",", "." if mark == "," else "")
+    if not _NUMBER.fullmatch(text) or not math.isfinite(float(text)):
+        raise ValueError("is not a number. Correct it, or leave it blank.")
+    return float(text)

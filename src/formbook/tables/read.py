@@ -1,0 +1,144 @@
+"""The one reader: any sources, in any format, as a `Table` with a layout's column names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+import numpy as np
+import polars as pl
+
+from formbook.messages import InputError, notice
+from formbook.tables.formats import NotATable, Sheet, open_sheets
+from formbook.tables.headers import Header, Layout, find_header, header_key
+from formbook.tables.sources import Source
+from formbook.tables.table import Origin, Table
+
+MAX_ROWS = 5_000_000
+
+Headed = tuple[Sheet, Header]
+Tell = Callable[[str], None]
+_BEYOND = "_beyond"
+
+
+def read_table(
+    sources: Iterable[Source],
+    layout: Layout,
+    columns: Mapping[str, str] | None = None,
+    tell: Tell = notice,
+) -> Table:
+    """The rows of all the sources. Each decision made on the way is a sentence to `tell`."""
+    return parse_sheets(list(find_tables(sources, layout, columns, tell)), layout, tell)
+
+
+def find_tables(
+    sources: Iterable[Source],
+    layout: Layout,
+    columns: Mapping[str, str] | None = None,
+    tell: Tell = notice,
+) -> Iterator[Headed]:
+    """The sheets that have the layout. Others are skipped, unless the user named the file."""
+    rows, tables, unused = 0, 0, dict(columns or {})
+    for source in sources:
+        found, refusals = [], []
+        try:
+            for sheet in open_sheets(source):
+                try:
+                    found.append((sheet, find_header(sheet, layout, columns)))
+                except NotATable as refusal:
+                    refusals.append(refusal)
+        except NotATable as refusal:
+            refusals.append(refusal)
+        if source.named and not found:
+            raise refusals[0] if refusals else NotATable(f"{source.name} is empty.")
+        for skipped in refusals:
+            tell(f"Skipped {str(skipped).split('. ')[0].rstrip('.')}.")
+        for sheet, header in found:
+            tables, rows = tables + 1, rows + sheet.text.count(b"\n", header.body)
+            if rows > MAX_ROWS:
+                raise InputError(
+                    f"{sheet.name} takes the data past the limit of {MAX_ROWS:,} rows."
+                )
+            for column, spelling in list(unused.items()):
+                if header_key(header.spelling(column)) == header_key(spelling):
+                    del unused[column]
+            yield sheet, header
+    if not tables:
+        raise InputError(
+            f"Found no {layout.what}. It needs the columns {', '.join(layout.required)}."
+        )
+    for column, spelling in unused.items():
+        raise InputError(f"--column {column}={spelling}: no table has the header {spelling!r}.")
+
+
+def parse_sheets(sheets: Sequence[Headed], layout: Layout, tell: Tell = notice) -> Table:
+    """Sheets with the same header are parsed as one text: a call costs as much as a season."""
+    alike = defaultdict(list)
+    for index, (_, header) in enumerate(sheets):
+        alike[header.separator, len(header.cells), *header.positions.items()].append(index)
+    parts = [_parse([(index, *sheets[index]) for index in group]) for group in alike.values()]
+    origins = tuple(Origin(sheet.name, sheet.source, header) for sheet, header in sheets)
+    table = Table(pl.concat(parts, how="diagonal").collect(), origins)
+    table.refuse(
+        table.frame[_BEYOND].str.strip_chars() != "",
+        "the row has more cells than the header. Put quotes around a cell that holds the separator.",
+    )
+    return _without_filler(Table(table.frame.drop(_BEYOND), origins), layout, tell)
+
+
+def _parse(group: Sequence[tuple[int, Sheet, Header]]) -> pl.LazyFrame:
+    header = group[0][2]
+    names = [f"_{place}" for place in range(len(header.cells))] + [_BEYOND]
+    for column, place in header.positions.items():
+        names[place] = column
+    pieces: list[bytes | memoryview] = [header.separator.join(names).encode() + b"\n"]
+    sheets, rows = [], []
+    for index, sheet, own in group:
+        pieces.append(memoryview(sheet.text)[own.body :])
+        count = sheet.text.count(b"\n", own.body)
+        if not sheet.text.endswith(b"\n") and own.body < len(sheet.text):
+            pieces.append(b"\n")
+            count += 1
+        sheets.append(np.full(count, index, np.uint32))
+        rows.append(np.arange(own.row + 1, own.row + 1 + count, dtype=np.uint32))
+    cells = pl.scan_csv(
+        b"".join(pieces),
+        separator=header.separator,
+        quote_char=None,
+        schema=dict.fromkeys(names, pl.String),
+        truncate_ragged_lines=True,
+    )
+    return cells.select(*header.positions, _BEYOND).with_columns(
+        _sheet=pl.Series(np.concatenate(sheets)), _row=pl.Series(np.concatenate(rows))
+    )
+
+
+def _without_filler(table: Table, layout: Layout, tell: Tell) -> Table:
+    """Without blank rows, repeated headers, and the notes and totals that people add."""
+    first = layout.required[0]
+    headers = list({origin.header.spelling(first) for origin in table.origins})
+    cells = [pl.col(column).str.strip_chars(" \t\xa0\ufeff-:") for column in layout.required]
+    odd = pl.any_horizontal(cell.fill_null("") == "" for cell in cells) | cells[0].is_in(headers)
+    suspects = table.frame.with_row_index("_index").filter(odd)
+    filled = pl.concat_list(pl.exclude("^_.*$")).list.eval(
+        pl.element().filter(pl.element().str.contains(r"[^\s:\-]"))
+    )
+    if suspects.is_empty():
+        return table
+    suspects = suspects.select("_index", "_sheet", "_row", first, filled=filled)
+    blank = suspects["filled"].list.len() == 0
+    dropped, notes = suspects["_index"].filter(blank).to_list(), defaultdict(list)
+    for index, sheet, row, lead, texts in suspects.filter(~blank).iter_rows():
+        spelling = table.origins[sheet].header.spelling
+        keys = set(map(header_key, texts))
+        if lead and all(header_key(spelling(column)) in keys for column in layout.required):
+            dropped.append(index)
+        elif len(texts) == 1 or any(re.fullmatch("(grand)?totals?|sum|average", k) for k in keys):
+            dropped.append(index)
+            notes[sheet].append((row, texts[0]))
+    for sheet, rows in notes.items():
+        more = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
+        tell(
+            f"{table.origins[sheet].name}: skipped row {rows[0][0]} ({rows[0][1][:40]!r}){more}, "
+            "taken for a heading, note or total."
+        )
+    return table.filter(pl.repeat(True, len(table), eager=True).scatter(dropped, False))

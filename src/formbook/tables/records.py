@@ -1,0 +1,73 @@
+"""JSON as rows: lists of records at any depth, one record a line, or a pandas export."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from formbook.messages import InputError
+
+
+def json_rows(text: str, name: str) -> Iterator[list[str]]:
+    """The header, then a row for each record. `{"score": {"ft": [2, 1]}}` is `score ft`, `2-1`."""
+    try:
+        records = [_flat(record) for record in _records(_parse(text))]
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{name}, line {error.lineno}: the JSON is damaged or cut off ({error.msg})."
+        ) from error
+    except (RecursionError, ValueError) as error:
+        raise InputError(f"{name}: the JSON is too deep or too large to be a table.") from error
+    header = list(dict.fromkeys(key for record in records for key in record))[:1000]
+    yield header
+    for record in records:
+        yield [record.get(key, "") for key in header]
+
+
+def _parse(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        if error.msg != "Extra data":
+            raise
+    return json.loads("[" + ",\n".join(filter(str.strip, text.split("\n"))) + "]")
+
+
+def _records(value: Any) -> list[dict[str, Any]]:
+    if isinstance(value, list):
+        if value and all(isinstance(row, list) for row in value):
+            return [dict(zip(map(str, value[0]), row, strict=False)) for row in value[1:]]
+        records = [item for item in value if isinstance(item, dict)]
+        # A record of little but a list of records, such as a round, is only a group of them.
+        return [row for item in records for row in (len(item) <= 3 and _inner(item)) or [item]]
+    if not isinstance(value, dict) or not value:
+        return []
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        return _records([value["columns"], *value["data"]])
+    if inner := _inner(value):
+        return inner
+    if all(isinstance(column, list) for column in value.values()):
+        return [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=True)]
+    if all(isinstance(column, dict) for column in value.values()):
+        rows = next(iter(value.values()))
+        if not all(row.isdigit() for row in rows):
+            return list(value.values())
+        return [{key: column.get(row) for key, column in value.items()} for row in rows]
+    return [value]
+
+
+def _inner(value: dict[str, Any]) -> list[dict[str, Any]]:
+    """The records of the longest list of them in `value`."""
+    lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+    return max(map(_records, lists), key=len, default=[])
+
+
+def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
+    cells = {}
+    for key, value in record.items():
+        if isinstance(value, dict):
+            cells.update(_flat(value, f"{prefix}{key} "))
+        elif isinstance(value, list):
+            cells[prefix + key] = "-".join(str(part) for part in value if part is not None)
+        elif value is not None:
+            cells[prefix + key] = str(value)
+    return cells

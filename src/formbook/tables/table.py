@@ -1,0 +1,105 @@
+"""Cells as they were read, and the way from any of them back to its file and row."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, NoReturn
+
+import polars as pl
+
+from formbook.messages import InputError
+from formbook.tables.headers import Header
+from formbook.tables.sources import Source
+
+BLANKS = frozenset(
+    ["", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"]
+)
+"""How people and programs write that a value is unknown."""
+
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\ufeff]")
+_TRUE = ["true", "t", "yes", "y", "1", "1.0", "x", "wahr", "vrai", "verdadero", "ja", "si", "oui"]
+_FALSE = ["false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso", "nein", "non"]
+TRUTHS = dict.fromkeys(_TRUE, True) | dict.fromkeys(_FALSE, False)
+
+
+class Origin(NamedTuple):
+    name: str
+    source: Source
+    header: Header
+
+
+@dataclass(frozen=True)
+class Table:
+    frame: pl.DataFrame
+    """The layout's columns that any sheet has, as text, with `_sheet` and `_row`."""
+    origins: tuple[Origin, ...]
+    """Indexed by `_sheet`."""
+
+    def __len__(self) -> int:
+        return self.frame.height
+
+    def __contains__(self, column: str) -> bool:
+        return column in self.frame
+
+    def filter(self, keep: pl.Series) -> "Table":
+        return Table(self.frame.filter(keep), self.origins)
+
+    def cells(self, column: str) -> pl.Series:
+        """A column as it was written; all null if no sheet has it."""
+        if column in self:
+            return self.frame[column]
+        return pl.Series(column, [], pl.String).clear(len(self))
+
+    def place(self, index: int) -> str:
+        """The file and row of the table's row `index`."""
+        origin = self.origins[self.frame["_sheet"][index]]
+        return f"{origin.name}, row {self.frame['_row'][index]}"
+
+    def fail(self, index: int, cause: str, column: str | None = None) -> NoReturn:
+        """Raise for a row. With a column, `cause` follows its header and the cell's text."""
+        if column:
+            header = self.origins[self.frame["_sheet"][index]].header.spelling(column)
+            cell = (self.cells(column)[index] or "").strip()[:60]
+            cause = f"{header} {cell!r} {cause}" if cell else f"{header} {cause}"
+        raise InputError(f"{self.place(index)}: {cause}")
+
+    def refuse(self, faulty: pl.Series, cause: str, column: str | None = None) -> None:
+        """Raise for the first faulty row, if there is one."""
+        if faulty.any():
+            self.fail(faulty.arg_true()[0], cause, column)
+
+    def convert(self, column: str, parse: Callable[[str], Any], dtype: Any) -> pl.Series:
+        """Apply `parse` once to each distinct, tidied cell. Its `ValueError` gives the cause."""
+        cells = self.cells(column)
+        distinct = cells.unique(maintain_order=True).drop_nulls()
+        if distinct.is_empty():
+            return pl.Series(column, [], dtype).clear(len(self))
+        values = []
+        for cell in distinct.to_list():
+            try:
+                values.append(parse(text) if (text := tidy(cell)) else None)
+            except ValueError as error:
+                self.refuse(cells == cell, str(error), column)
+        return cells.replace_strict(distinct, pl.Series(values, dtype=dtype), default=None)
+
+    def text(self, column: str, required: bool = False) -> pl.Series:
+        """Without stray spaces and invisible characters; null where empty."""
+        values = self.convert(column, str, pl.String)
+        if required:
+            self.refuse(values.is_null(), "is blank. Fill it in, or remove the row.", column)
+        return values
+
+    def booleans(self, column: str) -> pl.Series:
+        def parse(text: str) -> bool | None:
+            word = text.casefold().removesuffix(".")
+            if word not in TRUTHS and word not in BLANKS:
+                raise ValueError("is neither true nor false. Write 1 or 0.")
+            return TRUTHS.get(word)
+
+        return self.convert(column, parse, pl.Boolean)
+
+
+def tidy(text: str) -> str:
+    """Text as it looks: one form for each letter, single spaces, nothing invisible."""
+    return " ".join(unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).split())

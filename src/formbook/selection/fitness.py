@@ -1,0 +1,54 @@
+"""How good a subset is, from its held-out probabilities [subset, row]. Higher is better."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from formbook.numerics.compile import kernel
+from formbook.selection.subsets import Labels
+
+PICK = 0.5
+"""A row is picked when its probability is above this."""
+
+
+def thesis(probability: NDArray[np.float32], y: Labels) -> NDArray[np.float64]:
+    """TP^2 / (TP + FP): the hits times the precision, and 0 with no picks."""
+    fitness = np.empty(len(probability))
+    _hits_times_precision(probability, y, fitness)
+    return fitness
+
+
+@kernel
+def _hits_times_precision(
+    probability: NDArray[np.float32], y: Labels, fitness: NDArray[np.float64]
+) -> None:
+    for subset in range(len(probability)):
+        hits = picks = 0
+        for row in range(len(y)):
+            picked = probability[subset, row] > np.float32(PICK)
+            picks += picked
+            hits += picked & y[row]
+        fitness[subset] = hits * hits / max(picks, 1)
+
+
+def auc(probability: NDArray[np.float32], y: Labels) -> NDArray[np.float64]:
+    """The chance that a positive row outranks a negative one; a tie counts half."""
+    negatives, positives = np.sort(probability[:, ~y]), probability[:, y]
+    halves = [
+        below.searchsorted(above, "left").sum() + below.searchsorted(above, "right").sum()
+        for below, above in zip(negatives, positives, strict=True)
+    ]
+    return np.array(halves) / (2 * negatives.shape[1] * positives.shape[1])
+
+
+def brier(probability: NDArray[np.float32], y: Labels) -> NDArray[np.float64]:
+    """One minus the mean squared error."""
+    return 1 - np.square(probability - y).mean(axis=1, dtype=np.float64)
+
+
+BY_NAME: dict[str, Callable[[NDArray[np.float32], Labels], NDArray[np.float64]]] = {
+    "thesis": thesis,
+    "auc": auc,
+    "brier": brier,
+}

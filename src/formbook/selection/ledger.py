@@ -1,0 +1,63 @@
+"""Every subset that each world has met, so that none is scored twice on the same folds."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from formbook.numerics.compile import inline, kernel
+from formbook.selection.subsets import EMPTY, Indices, Subsets
+
+
+class Ledger(NamedTuple):
+    """Entries in the order in which they were met, and a hash table that finds them."""
+
+    worlds: Indices
+    subsets: Subsets
+    fitness: NDArray[np.float64]
+    buckets: Indices
+
+
+def empty_ledger(capacity: int, slots: int) -> Ledger:
+    return Ledger(
+        worlds=np.empty(capacity, np.int32),
+        subsets=np.empty((capacity, slots), np.int32),
+        fitness=np.empty(capacity),
+        buckets=np.full(2 << capacity.bit_length(), EMPTY, np.int32),
+    )
+
+
+@kernel
+def enter(ledger: Ledger, count: int, members: Subsets, worlds: Indices, entries: Indices) -> int:
+    """Find or append the entry of each [civilization, member]. Returns the new count of entries."""
+    for c in range(len(members)):
+        for m in range(members.shape[1]):
+            bucket = _bucket(ledger, worlds[c], members[c, m])
+            if ledger.buckets[bucket] == EMPTY:
+                ledger.buckets[bucket] = count
+                ledger.worlds[count] = worlds[c]
+                for slot in range(members.shape[2]):
+                    ledger.subsets[count, slot] = members[c, m, slot]
+                count += 1
+            entries[c, m] = ledger.buckets[bucket]
+    return count
+
+
+@inline
+def _bucket(ledger: Ledger, world: int, subset: Subsets) -> int:
+    """The bucket that holds this subset's entry, or else the empty one where it belongs."""
+    key = world + 1
+    for slot in range(len(subset)):
+        key = (key + subset[slot]) * 0x2545F4914F6CDD1D
+    key >>= 32
+    while True:
+        bucket = key & (len(ledger.buckets) - 1)
+        entry = ledger.buckets[bucket]
+        if entry == EMPTY:
+            return bucket
+        same = ledger.worlds[entry] == world
+        for slot in range(len(subset)):
+            same &= ledger.subsets[entry, slot] == subset[slot]
+        if same:
+            return bucket
+        key += 1

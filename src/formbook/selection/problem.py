@@ -1,0 +1,108 @@
+"""A search's inputs, checked once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from formbook.messages import InputError
+from formbook.selection.learners import Learner, find_learner
+from formbook.selection.settings import Settings
+from formbook.selection.subsets import EMPTY, Indices, Labels, Subsets, Table
+
+_LARGEST = 1e100  # so that sums of squares stay finite
+
+
+@dataclass(frozen=True)
+class Problem:
+    """All that a worker needs to run any of the worlds."""
+
+    x: Table
+    y: Labels
+    learner: Learner
+    settings: Settings
+    seed: int
+    pinned: Indices
+    free: Indices
+    """The columns that the search chooses from."""
+    groups: Indices | None
+
+    def columns(self, choices: Subsets) -> Subsets:
+        """Subsets of the free columns as subsets of the table, the pinned columns first."""
+        if not len(self.pinned):
+            return choices
+        chosen = np.append(self.free, np.int32(EMPTY))[choices]
+        return np.hstack([np.tile(self.pinned, (len(choices), 1)), chosen])
+
+
+def pose(
+    x: ArrayLike,
+    y: ArrayLike,
+    learner: Any,
+    settings: Settings,
+    seed: int,
+    pinned: Sequence[int] = (),
+    groups: ArrayLike | None = None,
+) -> Problem:
+    table = checked_table(x)
+    labels = checked_labels(y, len(table))
+    columns = np.arange(table.shape[1], dtype=np.int32)
+    if unknown := [column for column in pinned if column not in range(len(columns))]:
+        raise InputError(f"Cannot pin {unknown[0]!r}: the columns are 0 to {columns[-1]}.")
+    is_pinned = np.isin(columns, list(pinned))
+    rarer = min(labels.sum(), (~labels).sum())
+    if rarer < 2:
+        raise InputError("Only 1 row is of the rarer class. Cross-validation needs at least 2.")
+    return Problem(
+        table,
+        labels,
+        find_learner(learner),
+        settings,
+        seed,
+        pinned=columns[is_pinned],
+        free=columns[~is_pinned],
+        groups=None if groups is None else _numbered(groups, labels),
+    )
+
+
+def checked_table(x: ArrayLike, features: int | None = None) -> Table:
+    try:
+        table = np.require(np.asarray(x), np.float64, ["C", "W"])
+    except (TypeError, ValueError) as error:
+        raise InputError(f"Features must be numbers, with NaN for a blank: {error}.") from error
+    if table.ndim != 2 or not table.shape[1]:
+        raise InputError(f"The table must be rows by features, not of shape {table.shape}.")
+    if features not in (None, table.shape[1]):
+        raise InputError(f"The table has {table.shape[1]} columns, but training had {features}.")
+    if (too_large := np.abs(table) > _LARGEST).any():
+        row, column = np.argwhere(too_large)[0]
+        raise InputError(
+            f"Row {row}, column {column} holds {table[row, column]}. Use NaN for an unknown value."
+        )
+    return table
+
+
+def checked_labels(y: ArrayLike, rows: int) -> Labels:
+    labels = np.asarray(y)
+    if labels.shape != (rows,):
+        raise InputError(f"There are {rows} rows, but the labels have shape {labels.shape}.")
+    if not np.isin(labels, (0, 1)).all():
+        raise InputError("Every label must be 0 or 1, or false or true.")
+    if labels.all() or not labels.any():
+        raise InputError("The labels hold only one class. Learning needs rows of both.")
+    return labels.astype(np.bool_)
+
+
+def _numbered(groups: ArrayLike, y: Labels) -> Indices:
+    names = np.asarray(groups)
+    if names.shape != y.shape:
+        raise InputError(f"There are {len(y)} rows, but the groups have shape {names.shape}.")
+    numbers = np.unique(names.astype(str), return_inverse=True)[1].astype(np.int32)
+    if min(len(set(numbers[y])), len(set(numbers[~y]))) < 2:
+        raise InputError(
+            "All rows of one class lie in one group, so no fold could both learn it and test it. "
+            "Use smaller groups, or none."
+        )
+    return numbers

@@ -6,9 +6,11 @@ import sys
 import typer
 
 from formbook.cli import draft
+from formbook.cli.passwords import PasswordHidingGroup
 from formbook.messages import InputError, log
 
 app = typer.Typer(
+    cls=PasswordHidingGroup,
     help="Sports prediction by evolutionary search: match forecasts and NFL draft boards.",
     no_args_is_help=True,
     add_completion=False,

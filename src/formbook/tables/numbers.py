@@ -12,11 +12,16 @@ _POINTS = re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?")
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?")
 
 
-def numbers(table: Table, column: str, low: float = -math.inf, high: float = math.inf) -> pl.Series:
-    """Float64, null where blank. Raises for a cell that is no number from `low` to `high`."""
+def numbers(
+    table: Table, column: str, low: float = -math.inf, high: float = math.inf, small: bool = False
+) -> pl.Series:
+    """Float64, null where blank. Raises for a cell that is no number from `low` to `high`.
+
+    1,875 has decimals if the values are `small` as a rule, or if `high` rules out thousands.
+    """
     values = table.cells(column).cast(pl.Float64, strict=False)
     if values.null_count() > table.cells(column).null_count() or not values.is_finite().all():
-        values = _written_by_people(table, column, values, whole=False, high=high)
+        values = _written_by_people(table, column, values, whole=False, small=small or high < 1000)
     _check_range(table, column, values, low, high)
     return values
 
@@ -25,7 +30,9 @@ def integers(table: Table, column: str, low: int = -(10**9), high: int = 10**9) 
     """Int32, null where blank. Use it for every count: only then is 2.282 sure to be 2282."""
     values = table.cells(column).cast(pl.Int32, strict=False)
     if values.null_count() > table.cells(column).null_count():
-        values = _written_by_people(table, column, values.cast(pl.Float64), whole=True, high=high)
+        values = _written_by_people(
+            table, column, values.cast(pl.Float64), whole=True, small=high < 1000
+        )
         table.refuse(values != values.round(), "is not a whole number.", column)
     _check_range(table, column, values, low, high)
     return values.cast(pl.Int32)
@@ -43,7 +50,7 @@ def _check_range(table: Table, column: str, values: pl.Series, low: float, high:
 
 
 def _written_by_people(
-    table: Table, column: str, plain: pl.Series, whole: bool, high: float
+    table: Table, column: str, plain: pl.Series, whole: bool, small: bool
 ) -> pl.Series:
     """Each sheet's column has one decimal mark, which its cells vote on."""
     cells = table.frame.select("_sheet", column)
@@ -53,7 +60,7 @@ def _written_by_people(
     parsed = []
     for (sheet,), own in distinct.group_by("_sheet", maintain_order=True):
         texts = [_bare(cell) for cell in own[column]]
-        mark = _decimal_mark(texts, whole, high)
+        mark = _decimal_mark(texts, whole, small)
         values = []
         for cell, text in zip(own[column], texts, strict=True):
             try:
@@ -72,7 +79,7 @@ def _bare(cell: str) -> str:
     return re.sub(r"(?<=\d)[ '’](?=\d{3}\b)|^'", "", text)
 
 
-def _decimal_mark(texts: list[str], whole: bool, high: float) -> str | None:
+def _decimal_mark(texts: list[str], whole: bool, small: bool) -> str | None:
     """A point or a comma; None if a cell such as 1,234 could be read either way."""
     commas = [text for text in texts if "," in text]
     points = [text for text in texts if "." in text]
@@ -82,10 +89,10 @@ def _decimal_mark(texts: list[str], whole: bool, high: float) -> str | None:
         # 2.282 can only be thousands; a column of 2.000 and 3.000 was printed with decimals.
         if points and all(map(_POINTS.fullmatch, points)):
             return "." if all(text.endswith(".000") for text in points) else ","
-        return "," if commas and all(t.endswith(",000") for t in commas) and high < 2000 else "."
+        return "," if commas and all(t.endswith(",000") for t in commas) and small else "."
     if not commas or points or any(text.count(",") > 1 for text in commas):
         return "."
-    return "," if high < 1000 else None
+    return "," if small else None
 
 
 def _number(text: str, mark: str | None) -> float | None:

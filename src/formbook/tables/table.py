@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, NoReturn
 
@@ -44,6 +44,17 @@ class Table:
 
     def filter(self, keep: pl.Series) -> "Table":
         return Table(self.frame.filter(keep), self.origins)
+
+    def only(self, columns: Iterable[str]) -> "Table":
+        kept = [column for column in ("_sheet", "_row", *columns) if column in self]
+        return Table(pl.DataFrame([self.frame[column] for column in kept]), self.origins)
+
+    def blanked(self, column: str, where: pl.Series) -> "Table":
+        """The table with some cells of a column emptied."""
+        if not where.any():
+            return self
+        cells = pl.when(~where).then(self.cells(column)).alias(column)
+        return Table(self.frame.with_columns(cells), self.origins)
 
     def cells(self, column: str) -> pl.Series:
         """A column as it was written; all null if no sheet has it."""

@@ -1,0 +1,170 @@
+"""The same match more than once: in two files, in one, or at an old date and a new one."""
+
+import polars as pl
+
+from formbook.matches.reading.decisions import Decisions
+from formbook.matches.results import CLOSING_ODDS, ODDS, PLAYED, STATISTICS, TOTALS_ODDS
+from formbook.messages import InputError
+
+# Sources disagree on who is at home at a neutral venue, so a match is known by its two teams.
+_PAIR = pl.col("home").hash() ^ pl.col("away").hash()
+_MATCH = ["date", "pair"]
+_COUNTS = PLAYED & pl.col("status").is_null()
+_FORWARD = pl.col("home") < pl.col("away")
+_SCORE = (
+    pl.when(_FORWARD)
+    .then(pl.col("home_score") * 1000 + pl.col("away_score"))
+    .otherwise(pl.col("away_score") * 1000 + pl.col("home_score"))
+)
+_BLOCKS = [
+    *(STATISTICS[index : index + 2] for index in range(0, len(STATISTICS), 2)),
+    [*ODDS, "odds_source"],
+    [*CLOSING_ODDS, "close_source"],
+    TOTALS_ODDS,
+    ["season"],
+    ["playoff"],
+]
+"""Columns that one copy of a match may take from another, each block whole."""
+
+
+def count_once(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
+    """One row for a match that several sheets have, with all that any of them knows of it."""
+    keys = _align_dates(rows.select("sheet", "date", pair=_PAIR, score=_SCORE))
+    repeated = (
+        keys.select(pl.col("date").cast(pl.Int32).hash() ^ pl.col("pair"))
+        .to_series()
+        .is_duplicated()
+    )
+    if not repeated.any():
+        return rows
+    copies = rows.filter(repeated).with_columns(pair=_PAIR, score=_SCORE, own_date="date")
+    copies = copies.with_columns(keys["date"].filter(repeated))
+    # The fullest copy leads, and ties go by content, so that the order of the files cannot matter.
+    known = pl.sum_horizontal(pl.all().is_not_null())
+    content = pl.struct(pl.exclude("sheet", "row", "status", "listed")).hash()
+    copies = copies.sort(
+        -_COUNTS.sum().over(*_MATCH, "sheet").cast(pl.Int32),
+        ~PLAYED,
+        -known.cast(pl.Int32),
+        content,
+    )
+    leads = pl.col("sheet") == pl.col("sheet").first().over(_MATCH)
+    kept, others = copies.filter(leads), copies.filter(~leads)
+    _refuse_conflicts(kept, others, decisions)
+
+    twice = kept.filter(PLAYED).sort("sheet", "row").filter(pl.int_range(pl.len()).over(_MATCH) > 0)
+    if len(twice):
+        decisions.tell(
+            decisions.about(twice, "with the date and teams of another in the same file: both kept")
+        )
+    if len(others):
+        what = "also in another file: counted once"
+        (decisions.tell if others["home_score"].count() else decisions.record)(
+            decisions.about(others, what)
+        )
+        awarded = others.filter(PLAYED, pl.col("status") == "awarded").join(
+            kept, [*_MATCH, "score"], "anti"
+        )
+        if len(awarded):
+            decisions.tell(
+                decisions.about(awarded, "with an awarded score: the played one is used")
+            )
+        kept = _filled(kept, others)
+    kept = kept.with_columns(date="own_date").select(rows.columns)
+    return pl.concat([rows.filter(~repeated), kept])
+
+
+def _align_dates(keys: pl.DataFrame) -> pl.DataFrame:
+    """Sources in different time zones date a match a day apart, and fixtures get moved."""
+    if keys["sheet"].min() == keys["sheet"].max():
+        return keys
+    ordered = keys.with_row_index().sort("pair", "date")
+
+    def near(step: int) -> pl.Expr:
+        days = (pl.col("date") - pl.col("date").shift(step)).dt.total_days().abs()
+        return ((pl.col("pair") == pl.col("pair").shift(step)) & (days <= 3)).fill_null(False)
+
+    score, before = pl.col("score"), pl.col("score").shift()
+    # Two teams may also meet on several days running, with each month in its own file.
+    lone_pair = near(1) & ~near(-1) & ~near(1).shift(fill_value=False)
+    moved = ordered.with_columns(
+        moved=lone_pair
+        & (pl.col("sheet") != pl.col("sheet").shift())
+        & (pl.col("date") != pl.col("date").shift())
+        & (score.is_null() | before.is_null() | (score == before)),
+        to=pl.col("date").shift(),
+        other=pl.col("sheet").shift(),
+    ).filter("moved")
+    if moved.is_empty():
+        return keys
+    spans = keys.group_by("sheet").agg(start=pl.col("date").min(), end=pl.col("date").max())
+    moved = moved.join(spans.drop("end"), "sheet").join(spans.select("end", other="sheet"), "other")
+    moved = moved.filter(pl.col("start") <= pl.col("end"))
+    return keys.with_columns(keys["date"].clone().scatter(moved["index"], moved["to"]))
+
+
+def _refuse_conflicts(kept: pl.DataFrame, others: pl.DataFrame, decisions: Decisions) -> None:
+    conflicts = others.filter(_COUNTS).join(kept, [*_MATCH, "score"], "anti").sort("date", "home")
+    if len(conflicts):
+        one = conflicts.row(0, named=True)
+        other = kept.filter(date=one["date"], pair=pl.lit(one["pair"], pl.UInt64)).row(
+            0, named=True
+        )
+        more = f" {len(conflicts) - 1:,} more differ." if len(conflicts) > 1 else ""
+        raise InputError(
+            f"The match on {one['date']} has two scores. {decisions.show(other)}; "
+            f"{decisions.show(one)}. Correct one.{more}"
+        )
+
+
+def _filled(kept: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
+    same = [*_MATCH, "home"]
+    for block in _BLOCKS:
+        if block[0] in kept:
+            block = [column for column in block if column in kept]
+            donors = others.drop_nulls(block[0]).unique(same, keep="first").select(*same, *block)
+            given = kept.select(same).join(donors, same, "left", maintain_order="left")
+            lacks = pl.when(pl.col(block[0]).is_null())
+            kept = kept.with_columns(lacks.then(given[it]).otherwise(it).alias(it) for it in block)
+    flags = others.group_by(_MATCH).agg(
+        pl.col("listed", "neutral").any(), pl.col("status").filter(status="postponed").first()
+    )
+    given = kept.select(_MATCH).join(flags, _MATCH, "left", maintain_order="left")
+    return kept.with_columns(
+        *(pl.col(it) | given[it].fill_null(False) for it in ("listed", "neutral")),
+        pl.col("status").fill_null(pl.when(~PLAYED).then(given["status"])),
+    )
+
+
+def drop_replayed(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
+    """Without the unplayed rows whose match stands again at another date. Needs the seasons."""
+    if not rows["home_score"].has_nulls():
+        return rows
+    season = ["league", "season"]
+    meeting = [*season, "home", "away"]
+    date = pl.col("date")
+    called_off = pl.col("status").is_in(["postponed", "abandoned"]).fill_null(False)
+    passed = (date <= pl.when(PLAYED).then(date).max().over("league")).fill_null(False)
+    own = rows.select(*meeting, "date", "status", "home_score", "sheet", "listed").with_row_index()
+    own = own.with_columns(stale=~PLAYED & (called_off | passed)).filter(
+        (~PLAYED).any().over(season)
+    )
+    own = own.with_columns(
+        times=pl.len().over(meeting), sheets=pl.col("sheet").n_unique().over(meeting)
+    )
+    usual = pl.col("times").filter(pl.struct("home", "away").is_first_distinct()).median().ceil()
+    own = own.with_columns(usual=usual.over(season)).filter(pl.col("times") > pl.col("usual"))
+    # Results first, then the newest word on a fixture.
+    own = own.sort(
+        [~PLAYED, pl.col("stale"), ~pl.col("listed"), date], descending=[False, False, False, True]
+    )
+    redated = (pl.col("sheets") > 1) & ~PLAYED.any().over(meeting)
+    twice = (pl.len().over(*meeting, "date") > 1) & ~PLAYED
+    spare = pl.int_range(pl.len()).over(meeting) >= pl.col("usual")
+    gone = pl.repeat(False, len(rows), eager=True).scatter(
+        own.filter(spare & (pl.col("stale") | redated | twice))["index"], True
+    )
+    if gone.any():
+        what = "unplayed, of a match that stands again in another row: counted once"
+        decisions.record(decisions.about(rows.filter(gone), what))
+    return rows.filter(~gone)

@@ -1,0 +1,86 @@
+"""Bookmakers' odds, as decimals. All of a row's odds on one market come from one bookmaker."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from formbook.matches.names import facts
+from formbook.matches.results import CLOSING_ODDS, ODDS, TOTALS_ODDS
+from formbook.tables.numbers import numbers
+from formbook.tables.table import Table
+
+_PREFIXES = facts("columns")["bookmakers"]
+MARKETS = {
+    "odds": [ODDS, *([book + end for end in "HDA"] for book in _PREFIXES["odds"])],
+    "close": [CLOSING_ODDS, *([book + end for end in "HDA"] for book in _PREFIXES["close"])],
+    "totals": [TOTALS_ODDS, *([f"{book}>2.5", f"{book}<2.5"] for book in _PREFIXES["totals"])],
+}
+"""For each market, the columns that may hold it, best first. The first are also the output's."""
+
+_FRACTION = r"(?i)^\s*(\d+\s*/\s*[1-9]\d*|ev(s|ens?)?)\s*$"
+
+
+def read_odds(table: Table) -> pl.DataFrame:
+    """The odds columns, their sources, and `bad_odds`: whether a row had some that cannot be."""
+    columns = []
+    bad = np.zeros(len(table), bool)
+    for market, books in MARKETS.items():
+        books = [book for book in books if book[0] in table and book[-1] in table]
+        if not books:
+            continue
+        chosen = np.full((len(books[0]), len(table)), np.nan, np.float32)
+        source = np.full(len(table), len(books), np.uint8)
+        for number, book in enumerate(books):
+            wanted = (source == len(books)) & table.cells(book[0]).is_not_null().to_numpy()
+            if wanted.any():
+                own = table.only(book).filter(pl.Series(wanted))
+                prices = _decimal(np.array([_prices(own, column) for column in book], np.float32))
+                usable = _is_whole(prices, two_way=book in (ODDS, CLOSING_ODDS))
+                rows = np.flatnonzero(wanted)
+                bad[rows] |= (prices <= 1).any(axis=0)
+                chosen[:, rows[usable]], source[rows[usable]] = prices[:, usable], number
+        for name, prices in zip(MARKETS[market][0], chosen, strict=True):
+            columns.append(pl.Series(name, prices, nan_to_null=True))
+        if market != "totals":
+            names = pl.Series(f"{market}_source", [*map(_source_name, books), None])
+            columns.append(names.gather(source))
+    return pl.DataFrame([*columns, pl.Series("bad_odds", bad)])
+
+
+def _source_name(book: Sequence[str]) -> str:
+    return f"{book[0]}/draw/away" if book in (ODDS, CLOSING_ODDS) else f"{book[0]}/D/A"
+
+
+def _prices(table: Table, column: str) -> np.ndarray:
+    cells = table.cells(column)
+    plain = cells.cast(pl.Float64, strict=False)
+    if plain.null_count() == cells.null_count() and not np.isinf(values := plain.to_numpy()).any():
+        return values.clip(-1e6, 1e6)
+    fractions = cells.filter(cells.str.contains(_FRACTION)).unique()
+    cells = cells.replace(fractions, pl.Series(map(_from_fraction, fractions), dtype=pl.String))
+    table = Table(table.frame.with_columns(cells), table.origins)
+    return numbers(table, column, -1e6, 1e6, small=True).to_numpy()
+
+
+def _from_fraction(text: str) -> str:
+    won, staked = map(float, re.findall(r"\d+", text) or (1, 1))
+    return str(1 + won / staked)
+
+
+def _decimal(prices: np.ndarray) -> np.ndarray:
+    """A row is American if every price in it is 100 or more from zero, as decimals never are."""
+    american = ~(np.abs(prices) < 100).any(axis=0)
+    lines = prices[:, american]
+    prices[:, american] = 1 + np.where(lines > 0, lines / 100, -100 / lines)
+    return prices
+
+
+def _is_whole(prices: np.ndarray, two_way: bool) -> np.ndarray:
+    whole = (prices > 1).all(axis=0)
+    if two_way:
+        # With no price for the draw, the other two must cover nearly every outcome.
+        home, away = np.maximum(prices[[0, -1]], 1)
+        whole |= ~(prices[1] > 1) & (home > 1) & (away > 1) & (1 / home + 1 / away > 0.95)
+    return whole

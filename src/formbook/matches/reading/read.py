@@ -1,0 +1,151 @@
+"""`read_results`: the steps from files to `Results`, in order."""
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from formbook.matches.names import fold
+from formbook.matches.reading.aliases import apply_aliases, read_aliases
+from formbook.matches.reading.clubs import name_clubs
+from formbook.matches.reading.decisions import Decisions
+from formbook.matches.reading.duplicates import count_once, drop_replayed
+from formbook.matches.reading.fixtures import place_fixtures, refuse_misspelt
+from formbook.matches.reading.leagues import name_leagues
+from formbook.matches.reading.rounds import correct_years
+from formbook.matches.reading.rows import FIXTURES, RESULTS, read_rows
+from formbook.matches.reading.seasons import add_seasons
+from formbook.matches.reading.twins import join_twins
+from formbook.matches.results import PLAYED, SCHEMA, Results, parse_day
+from formbook.messages import InputError, notice
+from formbook.tables.sources import find_sources
+
+SAMPLE = Path(__file__).parents[1] / "data" / "sample.csv.gz"
+SAMPLE_DATE = datetime.date(2017, 4, 7)
+
+
+def read_results(
+    *data: Any,
+    columns: Mapping[str, str] | None = None,
+    aliases: Any = None,
+    date_order: str | None = None,
+    fixtures: Any = None,
+    as_of: datetime.date | str | None = None,
+    quiet: bool = False,
+) -> Results:
+    """Read files, folders, globs or frames as one table; with none, the built-in sample.
+
+    Args:
+        columns: headers that are not recognised, such as `{"home": "Hosts"}`.
+        aliases: a mapping from spellings to names, or a table with the columns alias and name.
+        date_order: "dmy", "mdy" or "ymd", for dates that do not show it.
+        fixtures: a list of matches to forecast, which become `Results.listed`.
+        as_of: use only the matches before this date; later rows become fixtures.
+        quiet: give no notices. `Results.decisions` has them all the same.
+    """
+    if not data:
+        as_of = as_of or SAMPLE_DATE
+        if not quiet:
+            notice(
+                f"No data given: using the built-in sample (five leagues, 2013 to 2017) as of "
+                f"{parse_day(as_of)}. `formbook fetch england` downloads current results."
+            )
+    day = None if as_of is None else parse_day(as_of)
+    decisions = Decisions(quiet)
+    names = read_aliases(aliases)
+    pinned = {name for alias, name in names.items() if fold(alias) == fold(name)}
+
+    sources = find_sources(*data or [SAMPLE])
+    rows = read_rows(sources, RESULTS, columns if data else None, date_order, decisions)
+    _refuse_without_results(rows, decisions)
+    rows = rows.with_columns(listed=False)
+    if fixtures is not None:
+        listed = read_rows(find_sources(fixtures), FIXTURES, columns, date_order, decisions)
+        rows = pl.concat([rows, _dated(listed, rows, day)], how="diagonal")
+
+    rows = _set_aside_called_off(rows, decisions)
+    rows = correct_years(rows, decisions).drop("round", "bad_odds")
+    rows = name_leagues(apply_aliases(rows, names), decisions)
+    rows, leagues = join_twins(rows, decisions)
+    rows = place_fixtures(rows, decisions)
+    rows, clubs = name_clubs(rows, set(names.values()), pinned, decisions)
+    _refuse_playing_itself(rows, decisions)
+    rows = add_seasons(_in_order(count_once(rows, decisions)))
+    rows = drop_replayed(rows, decisions)
+    refuse_misspelt(rows, pinned, decisions)
+
+    rows = rows.with_columns(
+        postponed=~PLAYED & pl.col("status").is_in(["postponed", "abandoned"]).fill_null(False)
+    )
+    matches = rows.select(
+        name if name in rows else pl.lit(None, dtype).alias(name) for name, dtype in SCHEMA.items()
+    )
+    files = find_sources(*(it for it in (fixtures, aliases) if isinstance(it, str | Path)))
+    results = Results(
+        matches,
+        files=tuple(dict.fromkeys(it.source.path for it in decisions.origins if it.source.path))
+        + tuple(source.path for source in files if source.path),
+        decisions=tuple(decisions.sentences),
+        spellings={alias: clubs.get(name, name) for alias, name in names.items()} | leagues | clubs,
+        is_listed=None if fixtures is None else rows["listed"],
+        whole_sample=None if data else matches,
+    )
+    return results.as_of(day) if day else results
+
+
+def sample(as_of: datetime.date | str | None = SAMPLE_DATE) -> Results:
+    """Five leagues from 2013 to 2017, from openfootball. With `as_of=None`, every result."""
+    results = read_results(as_of=as_of, quiet=True)
+    if as_of is None:
+        return replace(results, matches=results.whole_sample, cutoff=None)  # type: ignore[arg-type]
+    return results
+
+
+def _refuse_without_results(rows: pl.DataFrame, decisions: Decisions) -> None:
+    if not rows["home_score"].count():
+        raise InputError(
+            f"{decisions.origins[0].name} has no scores. Give some results as well, or name their "
+            "columns with --column home_score=HEADER --column away_score=HEADER."
+        )
+
+
+def _dated(listed: pl.DataFrame, rows: pl.DataFrame, as_of: datetime.date | None) -> pl.DataFrame:
+    """A fixture list may give no dates: its matches are then the next to be played."""
+    latest = rows.select(pl.col("date").filter(PLAYED).max()).item()
+    next_day = as_of or latest + datetime.timedelta(days=4)
+    return listed.with_columns(pl.col("date").fill_null(next_day), listed=True)
+
+
+def _set_aside_called_off(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
+    if rows["bad_odds"].any():
+        what = "with odds of 0, or of 1 or less: taken as unknown"
+        decisions.record(decisions.about(rows.filter("bad_odds"), what))
+    outcomes = {
+        "postponed": "postponed: left unplayed",
+        "abandoned": "abandoned: left unplayed",
+        "awarded": "with an awarded score",
+        "cancelled": "cancelled: set aside",
+    }
+    if rows["status"].count():
+        for status, what in outcomes.items():
+            if len(own := rows.filter(status=status)):
+                decisions.record(decisions.about(own, what))
+        rows = rows.filter(pl.col("status").ne_missing("cancelled"))
+    if rows["date"].has_nulls():
+        undated = rows.filter(pl.col("date").is_null())
+        decisions.tell(decisions.about(undated, "with neither date nor score: set aside"))
+        rows = rows.drop_nulls("date")
+    return rows
+
+
+def _refuse_playing_itself(rows: pl.DataFrame, decisions: Decisions) -> None:
+    if (itself := rows["home"] == rows["away"]).any():
+        row = rows.filter(itself).sort("sheet", "row").row(0, named=True)
+        raise InputError(f"{decisions.place(row)}: {row['home']} plays itself. Correct one name.")
+
+
+def _in_order(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.sort("date", "league", "home", "away", "home_score", "away_score", nulls_last=True)

@@ -1,0 +1,51 @@
+"""Dates that are a year out, found by the numbers of their rounds."""
+
+import numpy as np
+import polars as pl
+
+from formbook.matches.reading.decisions import Decisions
+
+_SEASON = ["sheet", "league", "season"]
+_YEAR = 365
+
+
+def correct_years(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
+    """Move a date by a year where that, and only that, puts it beside the round before."""
+    if rows["round"].null_count() == len(rows):
+        return rows
+    day = pl.col("date").cast(pl.Int32)
+    numbered = (
+        rows.select(*_SEASON, "round", "home", "away", day).with_row_index().drop_nulls("round")
+    )
+    jumps = pl.col("date").sort_by("round", "date").diff().abs().max() > 200
+    # With a pairing twice, this may be parts of two seasons, whose rounds rightly start again.
+    one_season = pl.struct("home", "away").n_unique() > 0.98 * pl.len()
+    suspects = numbered.filter(jumps.over(_SEASON)).filter(one_season.over(_SEASON))
+    years = np.zeros(len(rows), np.int8)
+    for season in suspects.partition_by(_SEASON):
+        shifts = _shifts(season["round"].to_numpy(), season["date"].to_numpy())
+        moved, kept = season.filter(shifts != 0), season.filter(shifts == 0)
+        if len(moved) < len(kept) and {*moved["home"], *moved["away"]} <= {
+            *kept["home"],
+            *kept["away"],
+        }:
+            years[season["index"].to_numpy()] = shifts
+    if not years.any():
+        return rows
+    what = "dated a year out of order with the rounds around: year corrected"
+    decisions.tell(decisions.about(rows.filter(years != 0), what))
+    return rows.with_columns(pl.col("date").dt.offset_by(pl.Series(years).cast(pl.String) + "y"))
+
+
+def _shifts(rounds: np.ndarray, days: np.ndarray) -> np.ndarray:
+    shifts = np.zeros(len(days), np.int8)
+    before = np.median(days[np.argsort(rounds, kind="stable")[: max(len(days) // 10, 3)]])
+    for number in np.unique(rounds):
+        own = rounds == number
+        since = days[own] - before
+        # A round may follow a long pause, but a match is seldom put off for a whole year.
+        early = (since + _YEAR > -45) & (since + _YEAR < 135)
+        late = np.abs(since - _YEAR) < 45
+        shifts[own] = early.astype(np.int8) - late
+        before = np.median(days[own] + _YEAR * shifts[own].astype(int))
+    return shifts

@@ -1,0 +1,184 @@
+"""From the cells of results tables to typed rows, each still knowing its sheet and row."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+import polars as pl
+
+from formbook.matches.names import facts
+from formbook.matches.reading.decisions import Decisions
+from formbook.matches.reading.odds import MARKETS, read_odds
+from formbook.matches.reading.scores import read_scores
+from formbook.matches.results import STATISTICS
+from formbook.messages import InputError
+from formbook.tables.dates import dates
+from formbook.tables.headers import Layout, header_key
+from formbook.tables.numbers import numbers
+from formbook.tables.read import Headed, find_tables, parse_sheets
+from formbook.tables.sources import Source
+from formbook.tables.table import BLANKS, TRUTHS, Origin, Table
+
+RESULTS = Layout(
+    "results table",
+    {column: [] for books in MARKETS.values() for book in books[1:] for column in book}
+    | facts("columns")["columns"],
+    required=("date", "home", "away"),
+    sides=("home", "away"),
+)
+FIXTURES = replace(RESULTS, what="fixture list", required=("home", "away"))
+
+_BATCH_BYTES = 2**25  # cells take several times the room of typed rows, so few are held at once
+_OPENFOOTBALL = re.compile(r"(?:^|[^a-z])([a-z]{2,4}\.(?:\d\w?|cup|cl|el))\b[^/]*\.json", re.I)
+_PLAYOFF = re.compile(
+    r"play.?(off|in)|final|post.?season|knock.?out|round of|wild.?card|super.?bowl"
+    r"|^(post|wc|div|con|sb|qf|sf|division(al)?|conference)$",
+    re.I,
+)
+
+
+def read_rows(
+    sources: Iterable[Source],
+    layout: Layout,
+    columns: Mapping[str, str] | None,
+    date_order: str | None,
+    decisions: Decisions,
+) -> pl.DataFrame:
+    """Columns that no sheet has are left out, to be added once the rows are in order."""
+    parts = []
+    sheets = find_tables(sources, layout, columns, decisions.tell)
+    for batch in _batches(_without_forecasts(sheets, layout, decisions)):
+        table = parse_sheets(batch, layout, decisions.tell)
+        batch.clear()
+        rows = _typed(table, date_order, results=layout is RESULTS)
+        parts.append(rows.with_columns(pl.col("sheet") + len(decisions.origins)))
+        decisions.origins += table.origins
+    if not sum(map(len, parts)):
+        name = decisions.origins[-1].name if parts else "The data"
+        raise InputError(f"{name} has no matches below its header. Save or download it again.")
+    return pl.concat(parts, how="diagonal", rechunk=False)
+
+
+def _without_forecasts(
+    sheets: Iterable[Headed], layout: Layout, decisions: Decisions
+) -> Iterator[Headed]:
+    """Last week's output, saved beside the data, must not come back as fixtures."""
+    for sheet, header in sheets:
+        if "p_home" in header.positions and layout is RESULTS and not sheet.source.named:
+            decisions.tell(f"Skipped {sheet.name}: it holds forecasts, not results.")
+        else:
+            yield sheet, header
+
+
+def _batches(sheets: Iterable[Headed]) -> Iterator[list[Headed]]:
+    batch, size = [], 0
+    for headed in sheets:
+        batch.append(headed)
+        size += len(headed[0].text)
+        if size > _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _typed(table: Table, date_order: str | None, results: bool) -> pl.DataFrame:
+    scores = read_scores(table, results)
+    # football-data.co.uk always puts the day first, and a week's fixtures may not show it.
+    day_first = {
+        sheet: "dmy"
+        for sheet, origin in enumerate(table.origins)
+        if {"Div", "HomeTeam"} <= set(origin.header.cells) or "PSCH" in origin.header.cells
+    }
+    date = dates(table, "date", date_order, day_first)
+    undated = date.is_null() & scores["home_score"].is_not_null()
+    table.refuse(undated, "is blank, though the match has a score. Fill it in.", "date")
+    rows = pl.DataFrame(
+        {
+            "sheet": table.frame["_sheet"],
+            "row": table.frame["_row"],
+            "date": date,
+            "league": _leagues(table),
+            "season": table.convert("season", _season, pl.String),
+            "home": table.text("home", required=True),
+            "away": table.text("away", required=True),
+            "neutral": _neutral(table),
+            "playoff": _playoff(table),
+            "round": table.convert("round", _round_number, pl.Int16),
+        }
+    )
+    statistics = [
+        numbers(table, column, 0, 999).cast(pl.Float32) for column in STATISTICS if column in table
+    ]
+    return rows.hstack([*scores, *statistics, *read_odds(table)])
+
+
+def _leagues(table: Table) -> pl.Series:
+    leagues = table.text("league")
+    if "country" in table and "league" in table:
+        # Brazil and Italy both have a Serie A. But the country of an international is its venue.
+        rows = pl.DataFrame([table.frame["_sheet"], table.frame["home"], table.text("country")])
+        at_home = (pl.col("country").n_unique().over("_sheet", "home") == 1).all().over("_sheet")
+        domestic = [
+            sheet
+            for sheet, origin in enumerate(table.origins)
+            if header_key(origin.header.spelling("league")) != "tournament"
+        ]
+        named = pl.when(at_home, pl.col("_sheet").is_in(domestic), pl.col("country").is_not_null())
+        named = named.then(pl.format("{} ({})", pl.lit(leagues), "country"))
+        leagues = rows.select(named.otherwise(leagues)).to_series()
+    if leagues.has_nulls():
+        stems = pl.Series([_file_stem(origin) for origin in table.origins], dtype=pl.String)
+        leagues = leagues.fill_null(stems.gather(table.frame["_sheet"]))
+    return leagues
+
+
+def _file_stem(origin: Origin) -> str | None:
+    """An openfootball league is known by its file's name, as its title drifts between seasons."""
+    found = _OPENFOOTBALL.search(origin.source.path.name) if origin.source.path else None
+    return found[1].lower() if found else None
+
+
+def _season(text: str) -> str | None:
+    """2015/2016, 2015-16, 15/16 and 1516 are all 2015-16."""
+    if text.casefold() in BLANKS:
+        return None
+    if year := re.fullmatch(
+        r"(1[89]|2[01])(\d\d)(\.0+)?", re.sub(r"^(\d)[,. ](?=\d{3}$)", r"\1", text)
+    ):
+        return year[1] + year[2]
+    span = re.fullmatch(r"(\d\d)?(\d\d) ?[-–/_]? ?(?:\d\d)?(\d\d)", text)
+    if span and (int(span[2]) + 1) % 100 == int(span[3]):
+        return f"{span[1] or (19 if int(span[2]) > 50 else 20)}{span[2]}-{span[3]}"
+    return text
+
+
+def _round_number(text: str) -> int | None:
+    number = re.fullmatch(r"\D*([0-9]{1,3})(\.0)?\D*", text)
+    return int(number[1]) if number and not _PLAYOFF.search(text) else None
+
+
+def _neutral(table: Table) -> pl.Series:
+    named = table.convert("location", lambda text: text.casefold() == "neutral", pl.Boolean)
+    return table.booleans("neutral").fill_null(named).fill_null(False)
+
+
+def _playoff(table: Table) -> pl.Series:
+    """Null where the table does not say."""
+
+    def is_playoff(text: str) -> bool | None:
+        if _PLAYOFF.search(text):
+            return True
+        return False if text.casefold().startswith("reg") else None
+
+    def flag(text: str) -> bool | None:
+        # Some publishers give the play-off round in this column, and leave it blank otherwise.
+        return TRUTHS.get(
+            text.casefold(), True if len(text) == 1 and text.isalpha() else is_playoff(text)
+        )
+
+    playoff = table.convert("playoff", flag, pl.Boolean)
+    for column in ("stage", "round"):
+        if column in table:
+            playoff = playoff.fill_null(table.convert(column, is_playoff, pl.Boolean))
+    return playoff

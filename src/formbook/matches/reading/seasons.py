@@ -1,0 +1,149 @@
+"""Seasons, from dates and pairings alone: a score must never change where one begins."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from formbook.matches.reading.playoffs import find_playoffs
+
+_BREAK = 21
+_LOOK_AHEAD = 30
+_LOCKDOWN = np.array(["2020-02-20", "2020-03-25", "2020-08-01"], "datetime64[D]").astype(int)
+
+
+class Schedule(NamedTuple):
+    """One league's matches in date order: days from 1970, and the teams as small numbers."""
+
+    day: np.ndarray
+    home: np.ndarray
+    away: np.ndarray
+
+
+def add_seasons(rows: pl.DataFrame) -> pl.DataFrame:
+    """Fill in `season` and `playoff` where the files do not give them. Rows are in date order."""
+    teams = pl.Enum(rows["home"].unique().append(rows["away"].unique()).unique())
+    leagues = (
+        rows.lazy()
+        .select(
+            "league",
+            pl.col("date").cast(pl.Int32),
+            pl.col("home", "away").cast(teams).to_physical().cast(pl.Int64),
+            "season",
+            said=pl.col("playoff").is_not_null(),
+        )
+        .with_row_index()
+        .collect()
+    )
+    labels: dict[str, int] = {}
+    season, playoff = np.zeros(len(rows), np.uint32), np.zeros(len(rows), bool)
+    for league in leagues.partition_by("league"):
+        schedule = Schedule(*(league[column].to_numpy() for column in ("date", "home", "away")))
+        names, numbers = _seasons(schedule, league["season"])
+        index = league["index"].to_numpy()
+        season[index] = np.array([labels.setdefault(name, len(labels)) for name in names])[numbers]
+        playoff[index] = find_playoffs(*schedule, numbers, league["said"].to_numpy())
+    return rows.with_columns(
+        season=pl.Series(list(labels)).gather(season),
+        playoff=rows["playoff"].fill_null(pl.Series(playoff)),
+    )
+
+
+def _seasons(schedule: Schedule, given: pl.Series) -> tuple[list[str], np.ndarray]:
+    """The labels in order of time, and each match's place among them."""
+    if given.has_nulls():
+        starts = _starts(schedule)
+        numbers = np.repeat(np.arange(len(starts)), np.diff([*starts, len(given)]))
+        names = _labels(np.split(schedule.day, starts[1:]), given.drop_nulls())
+        if not given.count():
+            return names, numbers
+        rows = pl.DataFrame(
+            {"given": given, "number": numbers, "own": pl.Series(names).gather(numbers)}
+        )
+        nearest = pl.col("given").forward_fill().backward_fill().over("number")
+        given = rows.select(nearest.fill_null(pl.col("own"))).to_series()
+    names = given.unique(maintain_order=True).to_list()
+    return names, given.cast(pl.Enum(names)).to_physical().to_numpy()
+
+
+def _starts(schedule: Schedule) -> list[int]:
+    day = schedule.day
+    breaks = (np.flatnonzero(np.diff(day) >= _BREAK) + 1).tolist()
+    starts = [0]
+    for index, end in pairwise([*breaks, len(day)]):
+        if _is_new_season(schedule, starts[-1], index, min(end, index + _LOOK_AHEAD)):
+            starts.append(index)
+    spans = list(pairwise([*starts, len(day)]))
+    endless = any(day[end - 1] - day[start] > 550 for start, end in spans)
+    # In a knock-out cup or among friendlies, every break brings new teams.
+    loose = (
+        len(starts) > 2
+        and np.median(np.diff(day[starts])) < 250
+        and (
+            np.median(
+                [2 * (end - start) / len(_teams(schedule, start, end)) for start, end in spans]
+            )
+            < 5
+        )
+    )
+    return _yearly(day) if endless or loose else starts
+
+
+def _teams(schedule: Schedule, start: int, end: int) -> set[int]:
+    return {*schedule.home[start:end].tolist(), *schedule.away[start:end].tolist()}
+
+
+def _is_new_season(schedule: Schedule, start: int, index: int, end: int) -> bool:
+    """Whether the matches from `index` to `end`, after a break, are not of the season at `start`.
+
+    No length of break tells: pauses within a season reach 132 days, and summers fall to 36.
+    """
+    day, home, away = schedule
+    gap, elapsed = day[index] - day[index - 1], day[index] - day[start]
+    if gap >= 150:
+        return True
+    known, coming = _teams(schedule, start, index), _teams(schedule, index, end)
+    fresh = len(coming - known)
+    met = set(zip(home[start:index].tolist(), away[start:index].tolist(), strict=True))
+    pairs = zip(home[index:end].tolist(), away[index:end].tolist(), strict=True)
+    repeats = 2 * sum(pair in met for pair in pairs) > end - index
+    broad = len(coming) >= 0.6 * len(known)  # play-offs bring repeats and new teams, but few
+    if fresh >= 2 and broad and (index - start >= len(known) or gap > 60):
+        return True
+    if not fresh and _LOCKDOWN[0] <= day[index - 1] <= _LOCKDOWN[1] and day[index] < _LOCKDOWN[2]:
+        return False
+    if elapsed >= (300 if broad else 320) or (gap >= 70 and fresh and index - start >= len(known)):
+        return bool(fresh or repeats or elapsed >= 350)
+    # Leagues whose teams meet four times start again after their winter break.
+    winter = _months(day[index - 1]) % 12 in (10, 11, 0) and gap < 100
+    return repeats and not winter and (broad or gap >= 60)
+
+
+def _months(day: np.ndarray) -> np.ndarray:
+    """Months from January 1970."""
+    return day.astype("datetime64[D]").astype("datetime64[M]").astype(int)
+
+
+def _yearly(day: np.ndarray) -> list[int]:
+    """Calendar years, or July to June for a competition that rests in summer but not in winter."""
+    months = _months(day)
+    counts = np.bincount(months % 12, minlength=12)
+    rests = counts[[5, 6]].sum() < 0.03 * len(day) < counts[[11, 0, 1]].sum()
+    return [0, *(np.flatnonzero(np.diff((months - 6 * rests) // 12)) + 1).tolist()]
+
+
+def _labels(seasons: list[np.ndarray], given: pl.Series) -> list[str]:
+    """2015-16 in a league that plays through New Year, else 2015."""
+    ends = [_months(days[[0, int(0.85 * (len(days) - 1))]]) for days in seasons]
+    crossing = [first // 12 != late // 12 for first, late in ends]
+    whole = crossing[:-1] if len(crossing) > 1 and not crossing[-1] else crossing
+    split = 2 * sum(whole) >= len(whole) or (len(ends) == 1 and ends[0][0] % 12 in (6, 7, 8))
+    years_only = len(given) and given.str.len_chars().max() == 4
+    labels: list[str] = []
+    for first, _ in ends:
+        year = 1970 + (first - 5 * split) // 12
+        label = f"{year}-{(year + 1) % 100:02}" if split and not years_only else str(year)
+        earlier = sum(other.partition(" ")[0] == label for other in labels)
+        labels.append(f"{label} ({earlier + 1})" if earlier else label)
+    return labels

@@ -1,0 +1,155 @@
+"""The checked table of results and fixtures that every model, forecast and report starts from."""
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import polars as pl
+
+from formbook.matches.names import look_up
+from formbook.messages import InputError
+
+STATISTICS = [
+    f"{side}_{statistic}"
+    for statistic in ("shots", "shots_on_target", "corners", "xg")
+    for side in ("home", "away")
+]
+ODDS = ["odds_home", "odds_draw", "odds_away"]
+CLOSING_ODDS = ["close_home", "close_draw", "close_away"]
+TOTALS_ODDS = ["odds_over", "odds_under"]
+
+SCHEMA = pl.Schema(
+    {"date": pl.Date()}
+    | dict.fromkeys(["league", "season", "home", "away"], pl.String())
+    | dict.fromkeys(["home_score", "away_score"], pl.Int32())
+    | dict.fromkeys(["neutral", "playoff", "postponed"], pl.Boolean())
+    | dict.fromkeys([*STATISTICS, *ODDS, *CLOSING_ODDS, *TOTALS_ODDS], pl.Float32())
+    | dict.fromkeys(["odds_source", "close_source"], pl.String())
+)
+KNOWN_AFTER_KICK_OFF = [
+    *["home_score", "away_score", "close_source"],
+    *STATISTICS,
+    *CLOSING_ODDS,
+    *TOTALS_ODDS,
+]
+
+PLAYED = pl.col("home_score").is_not_null()
+
+_ROUND = pl.duration(days=6)
+_LONG_AGO = pl.duration(days=60)
+_FAR_AHEAD = pl.duration(days=120)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Results:
+    """Made by `read_results`."""
+
+    matches: pl.DataFrame
+    """The columns of `SCHEMA`, by date, league, home and away. An unplayed row has null scores."""
+    files: tuple[Path, ...] = ()
+    decisions: tuple[str, ...] = ()
+    """All that the reader merged, corrected or set aside, a sentence each."""
+    spellings: Mapping[str, str] = field(default_factory=dict)
+    """Other names of the teams and leagues, each with the name that `matches` uses."""
+    cutoff: datetime.date | None = None
+    """The date given to `as_of`."""
+    is_listed: pl.Series | None = None
+    """Which rows the fixture list names, if one was given."""
+    whole_sample: pl.DataFrame | None = None
+    """For the sample, its rows before any cut, so that a later date can be asked for."""
+
+    def __repr__(self) -> str:
+        played = self.matches["home_score"].count()
+        return (
+            f"<Results: {played:,} played, {self.matches.height - played:,} unplayed, "
+            f"{self.matches['league'].n_unique()} leagues, "
+            f"{self.matches['date'][0]} to {self.matches['date'][-1]}>"
+        )
+
+    @property
+    def is_sample(self) -> bool:
+        return self.whole_sample is not None
+
+    @property
+    def listed(self) -> pl.DataFrame | None:
+        """The fixture list's matches that are still unplayed; None without a list."""
+        if self.is_listed is None:
+            return None
+        return self.matches.filter(self.is_listed, ~PLAYED)
+
+    def as_of(self, date: datetime.date | str) -> "Results":
+        """What was known on the morning of `date`: rows from then on become fixtures."""
+        day = parse_day(date)
+        matches = self.matches if self.whole_sample is None else self.whole_sample
+        before = pl.when(pl.col("date") < day)
+        return replace(
+            self,
+            matches=matches.with_columns(before.then(name) for name in KNOWN_AFTER_KICK_OFF),
+            cutoff=day if self.is_sample else min(day, self.cutoff or day),
+        )
+
+    def coming_round(self) -> pl.DataFrame:
+        """Each team's next fixture, if within a week of its league's first."""
+        date = pl.col("date")
+        pending = self.matches.filter(self._is_ahead() & ~pl.col("postponed"))
+        pending = pending.filter(date <= date.min().over("league") + _ROUND)
+        pending = pending.filter(date <= date.min() + _FAR_AHEAD)
+        busy: set[tuple[str, str]] = set()
+        keep = []
+        for league, home, away in pending.select("league", "home", "away").iter_rows():
+            teams = {(league, home), (league, away)}
+            keep.append(not teams <= busy)
+            busy |= teams
+        return pending.filter(pl.Series(keep, dtype=pl.Boolean))
+
+    def overdue(self) -> pl.DataFrame:
+        """Unplayed rows that later results have passed: put off, or never given their score."""
+        return self.matches.filter(~PLAYED, ~self._is_ahead(), pl.col("date") <= _latest())
+
+    def _is_ahead(self) -> pl.Expr:
+        date = pl.col("date")
+        ahead = ~PLAYED & (date >= _latest().over("league").fill_null(_latest()))
+        ahead &= date >= _latest() - _LONG_AGO
+        if self.cutoff:
+            ahead &= (date >= self.cutoff) | (date.max() < self.cutoff)
+        return ahead.fill_null(False)
+
+    def team(self, name: str) -> str:
+        """The table's name for a team, whatever the case, accents or affix typed."""
+        teams = {*self.matches["home"].unique(), *self.matches["away"].unique()}
+        return look_up(name, teams, self.spellings, "team")
+
+    def league(self, name: str) -> str:
+        """The table's name for a league, whatever the case or accents typed."""
+        return look_up(name, set(self.matches["league"].unique()), self.spellings, "league")
+
+    def summary(self) -> pl.DataFrame:
+        """A row for each league and season."""
+        return (
+            self.matches.group_by("league", "season")
+            .agg(
+                played=PLAYED.sum(),
+                unplayed=(~PLAYED).sum(),
+                teams=pl.col("home").append(pl.col("away")).n_unique(),
+                first=pl.col("date").min(),
+                last=pl.col("date").max(),
+                playoffs=pl.col("playoff").sum(),
+                with_shots=pl.col("home_shots").count(),
+                with_xg=pl.col("home_xg").count(),
+                with_odds=pl.coalesce("odds_home", "close_home").count(),
+            )
+            .sort("league", "first", "season")
+        )
+
+
+def _latest() -> pl.Expr:
+    return pl.when(PLAYED).then("date").max()
+
+
+def parse_day(date: datetime.date | str) -> datetime.date:
+    """A date, a moment or ISO text as a plain date."""
+    try:
+        return datetime.datetime.fromisoformat(str(date).strip()).date()
+    except ValueError:
+        raise InputError(f"{date!r} is not a date. Write it as 2024-01-31.") from None

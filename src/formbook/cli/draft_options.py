@@ -1,0 +1,150 @@
+"""Options that the draft commands share, and how they become the library's arguments."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import asdict, dataclass, fields, is_dataclass
+from functools import wraps
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from formbook.messages import InputError
+from formbook.selection.settings import FITNESSES, LEARNERS, THESIS, Settings
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from formbook.draft import Evolve, Label, Tables
+
+
+def option(help: str, *names: str, metavar: str = "N", **more: Any) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, **more)
+
+
+DataArgument = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[DATA]",
+        help="The three tables: a folder, files, a workbook or a database URL.",
+        show_default="simulated players",
+    ),
+]
+ColumnOption = Annotated[
+    list[str] | None,
+    option("A column's header in your files, such as forty=Dash.", metavar="NAME=HEADER"),
+]
+YearOption = Annotated[
+    int | None, option("The draft class.", metavar="YEAR", show_default="the newest")
+]
+PositionOption = Annotated[
+    str | None, option("Only this position.", metavar="QB|RB|WR|TE", show_default="all")
+]
+AfterDraftOption = Annotated[
+    bool, typer.Option("--after-draft", help="Also use where each player of the class was picked.")
+]
+MethodOption = Annotated[
+    str, option("evolve is the layered genetic search.", metavar="ridge|evolve|logistic|forest")
+]
+LearnerOption = Annotated[
+    str | None,
+    option("The search's learner.", metavar="|".join(LEARNERS), show_default=LEARNERS[0]),
+]
+
+
+@dataclass(frozen=True)
+class Goal:
+    """What to forecast, and from which classes."""
+
+    label: Annotated[
+        str, option("starter, elite, durable, or your own column of 0 and 1.", metavar="NAME")
+    ] = "starter"
+    window: Annotated[int, option("The NFL seasons that count toward the label.")] = 4
+    threshold: Annotated[
+        float | None,
+        option(
+            "The top share by value or, for durable, the share of games.",
+            metavar="SHARE",
+            show_default="0.15, 0.05 or 0.75",
+        ),
+    ] = None
+    train_from: Annotated[
+        int | None, option("The first class to learn from.", metavar="YEAR", show_default="all")
+    ] = None
+
+    def as_label(self) -> "Label":
+        from formbook.draft import Label
+
+        return Label(self.label, self.window, self.threshold)
+
+
+@dataclass(frozen=True)
+class Search:
+    """The genetic search's settings."""
+
+    worlds: Annotated[int, option("Independent searches, each with one vote.")] = THESIS.worlds
+    civilizations: Annotated[int, option("Populations in a world.")] = THESIS.civilizations
+    population: Annotated[int, option("Subsets in a civilization.")] = THESIS.population
+    generations: Annotated[int, option("Rounds of breeding.")] = THESIS.generations
+    min_size: Annotated[int, option("The fewest features in a subset.")] = THESIS.min_size
+    size_range: Annotated[float, option("The first spread of subset sizes.")] = THESIS.size_range
+    size_growth: Annotated[float, option("Its growth each civilization.")] = THESIS.size_growth
+    folds: Annotated[int, option("Folds of the cross-validation.")] = THESIS.folds
+    fitness: Annotated[str, option("What the search maximises.", metavar="|".join(FITNESSES))] = (
+        THESIS.fitness
+    )
+    scheduler: Annotated[
+        str | None, option("Run the worlds on this Dask scheduler.", metavar="ADDRESS")
+    ] = None
+
+    def settings(self) -> Settings:
+        return Settings(**{name: it for name, it in asdict(self).items() if name != "scheduler"})
+
+    def executor(self) -> AbstractContextManager["Executor | None"]:
+        from formbook.selection import dask_executor
+
+        return dask_executor(self.scheduler) if self.scheduler else nullcontext()
+
+    @contextmanager
+    def method(self, name: str, learner: str | None) -> Iterator["str | Evolve"]:
+        from formbook.draft import Evolve
+
+        if name != "evolve" and (learner or self != Search()):
+            raise InputError("The search's options apply only with --method evolve. Add that.")
+        settings = self.settings()
+        with self.executor() as executor:
+            yield Evolve(learner or LEARNERS[0], settings, executor) if name == "evolve" else name
+
+
+def grouped(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer each field of a dataclass parameter as an option of its own."""
+    groups, flat = {}, []
+    for name, parameter in inspect.signature(command).parameters.items():
+        if is_dataclass(parameter.annotation):
+            groups[name] = parameter.annotation
+            flat += inspect.signature(groups[name]).parameters.values()  # type: ignore[arg-type]
+        else:
+            flat.append(parameter)
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{it.name: given.pop(it.name) for it in fields(group)})  # type: ignore[operator]
+        command(**given)
+
+    run.__signature__ = inspect.Signature([it.replace(kind=it.KEYWORD_ONLY) for it in flat])  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return run
+
+
+def load(data: str | list[str] | None, column: list[str] | None) -> "Tables":
+    """The tables that DATA and `--column` name."""
+    from formbook.draft import read_tables
+
+    headers = {}
+    for pair in column or []:
+        name, _, header = map(str.strip, pair.partition("="))
+        if not (name and header):
+            raise InputError(f"--column takes NAME=HEADER, such as forty=Dash, not {pair!r}.")
+        headers[name] = header
+    return read_tables(*([data] if isinstance(data, str) else data or []), columns=headers)

@@ -1,0 +1,150 @@
+"""Cells to typed columns, and the checks within and between the three tables."""
+
+import re
+from collections.abc import Mapping
+
+import polars as pl
+
+from formbook.draft.schema import PASSING, POSITIONS, PROSPECTS, STATISTICS, TABLES, Column
+from formbook.messages import InputError, did_you_mean, notice
+from formbook.tables.measures import inches, pounds
+from formbook.tables.numbers import integers, numbers
+from formbook.tables.table import Table
+
+_SPELT_OUT = {
+    "QUARTERBACK": "QB",
+    "RUNNINGBACK": "RB",
+    "HB": "RB",
+    "FB": "RB",
+    "WIDERECEIVER": "WR",
+    "TIGHTEND": "TE",
+}
+_UNRANKED = re.compile(r"O?[TG]|I?OL|O?C|D[TELB]|NT|EDGE|[IOM]?LB|CB|[FS]?S|SAF|P?K|P|LS")
+
+
+def checked_frames(cells: Mapping[str, Table]) -> dict[str, pl.DataFrame]:
+    """All three tables with every column, in an order that does not depend on the files'."""
+    listed = cells["prospects"]
+    prospects = _typed(listed, PROSPECTS).with_columns(
+        pl.col("combine_invite").fill_null(True), *_own_columns(listed)
+    )
+    _refuse_repeats(listed, prospects.select("player_id"), "Give each player an id of his own.")
+    ranked = prospects.filter(pl.col("position").is_in(POSITIONS))
+    if ranked.is_empty():
+        raise InputError(f"{listed.origins[0].name} lists no QB, RB, WR or TE.")
+    if others := len(prospects) - len(ranked):
+        notice(f"Left out {others:,} prospects who are not a QB, RB, WR or TE.")
+
+    # Files often list a class in draft order, which must not get to break a tie.
+    frames = {"prospects": ranked.sort("draft_year", "position", "player_id")}
+    for name in ("college_seasons", "pro_seasons"):
+        absent = Table(listed.frame.select("_sheet", "_row").clear(), ())
+        seasons = _seasons(name, cells.get(name, absent), prospects)
+        frames[name] = seasons.join(ranked, on="player_id", how="semi").sort(seasons.columns[:3])
+    return frames
+
+
+def _typed(table: Table, columns: Mapping[str, Column]) -> pl.DataFrame:
+    frame = pl.DataFrame([_read(table, name, column) for name, column in columns.items()])
+    for name in (name for name, column in columns.items() if column.required):
+        table.refuse(frame[name].is_null(), "is blank. Fill it in, or remove the row.", name)
+    return frame
+
+
+def _read(table: Table, name: str, column: Column) -> pl.Series:
+    match column.kind:
+        case "text":
+            return table.text(name)
+        case "position":
+            return table.convert(name, _position, pl.String)
+        case "flag":
+            return table.booleans(name)
+        case "count":
+            return integers(table, name, column.low, column.high)
+        case "inches" | "pounds" if name in table:
+            measure = inches if column.kind == "inches" else pounds
+            return measure(table, name, column.low, column.high)
+    return numbers(table, name, column.low, column.high)
+
+
+def _position(text: str) -> str:
+    code = re.sub(r"[\s.-]", "", text.upper())
+    code = _SPELT_OUT.get(code, code)
+    if code not in POSITIONS and not _UNRANKED.fullmatch(code):
+        raise ValueError("is not a position. Write QB, RB, WR or TE.")
+    return code
+
+
+def _own_columns(table: Table) -> list[pl.Series]:
+    """The user's further columns that hold numbers, or yes and no."""
+    kept, passed_over = [], []
+    for name in table.frame.columns:
+        if name not in PROSPECTS and not name.startswith("_"):
+            values = None if re.search(r"(^|_)id$|^unnamed", name) else _own_column(table, name)
+            # A row number gives away the order of the draft, if the file is in that order.
+            if values is None or (len(values) > 10 and values.diff().eq_missing(1)[1:].all()):
+                passed_over.append(name)
+            else:
+                kept.append(values)
+    if passed_over:
+        notice(f"Not features, as they hold text, ids or row numbers: {', '.join(passed_over)}.")
+    return kept
+
+
+def _own_column(table: Table, name: str) -> pl.Series | None:
+    try:
+        return numbers(table, name, -1e15, 1e15)
+    except InputError:
+        written = table.text(name).drop_nulls()
+        if written.str.contains(r"^[-+]?[\d.,]+$").sum() > len(written) / 2:
+            raise
+    try:
+        return table.booleans(name).cast(pl.Float64)
+    except InputError:
+        return None
+
+
+def _seasons(name: str, table: Table, prospects: pl.DataFrame) -> pl.DataFrame:
+    frame = _typed(table, TABLES[name])
+    owners = frame.select("player_id").join(
+        prospects.select("player_id", "position", "draft_year"),
+        on="player_id",
+        how="left",
+        maintain_order="left",
+    )
+    for row in owners["draft_year"].is_null().arg_true()[:1]:
+        hint = did_you_mean(frame["player_id"][row], prospects["player_id"])
+        table.fail(row, f"is not in the prospects table. Add him there.{hint}", "player_id")
+    table.refuse(
+        frame["completions"] > frame["attempts"], "is more than the attempts.", "completions"
+    )
+    in_college = frame["season"] < owners["draft_year"]
+    if name == "college_seasons":
+        cause = "is not before his draft year. Correct one of the two."
+        table.refuse(~in_college, cause, "season")
+        _refuse_repeats(table, frame.select("player_id", "season"), "Keep one row a season.")
+    else:
+        table.refuse(in_college, "is before his draft year. Correct one of the two.", "season")
+        keys = frame.select("player_id", "season", "team")
+        _refuse_repeats(table, keys, "Keep one row for each season and team.")
+        _need_statistics(table, set(owners["position"]))
+    return frame
+
+
+def _need_statistics(table: Table, positions: set[str]) -> None:
+    """A statistic that is not there would count as 0, and change every label."""
+    needed = {"rushing_yards", "rushing_tds"} if positions & {"QB", "RB"} else set()
+    needed |= set(PASSING) if "QB" in positions else set()
+    needed |= {"receptions", "receiving_yards", "receiving_tds"} if positions - {"QB"} else set()
+    for column in (column for column in STATISTICS if column in needed and column not in table):
+        raise InputError(
+            f"{table.origins[0].name}: a player's value needs a column for {column}. "
+            f"If it is there, name it with --column {column}=HEADER."
+        )
+
+
+def _refuse_repeats(table: Table, keys: pl.DataFrame, advice: str) -> None:
+    rows = keys.select(first=pl.int_range(pl.len()), key=pl.struct(pl.all()))
+    firsts = rows.select(pl.col("first").min().over("key"))["first"]
+    for row in (firsts != rows["first"]).arg_true()[:1]:
+        table.fail(row, f"repeats {table.place(firsts[row])}. {advice}", "player_id")

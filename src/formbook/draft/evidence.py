@@ -1,0 +1,161 @@
+"""What was known on the eve of a draft: the only door from the tables to a model."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from formbook.draft.features import FEATURES, Feature, feature_values, own_features
+from formbook.draft.labels import Label, outcomes
+from formbook.draft.schema import MEASUREMENTS, POSITIONS
+from formbook.draft.schools import UNDRAFTED
+from formbook.draft.sheets import column_name
+from formbook.draft.tables import Tables
+from formbook.messages import InputError
+
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+FEWEST = 10
+"""The fewest training players with which a position is ranked, or a feature is used."""
+LEAKS = "being blank gives away who never played"
+LOG_PICK = pl.when(pl.col("pick").is_not_null().any().over("draft_year")).then(
+    pl.col("pick").fill_null(UNDRAFTED).clip(1, UNDRAFTED).log()
+)
+"""Null for a class with no picks, which has not been drafted yet."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    players: pl.DataFrame
+    """Who they are; `games`, `value`, `measure` and `hit` where known; `training`, `ranked`."""
+    values: pl.DataFrame
+    """Their features, row for row."""
+    features: tuple[Feature, ...]
+    """Those that may be used."""
+    label: Label
+    left_out: dict[str, str]
+    """Columns of the prospects table that may not, each with the reason."""
+
+    def mask(self, column: str, position: str | None = None) -> Mask:
+        rows = self.players[column].fill_null(False)
+        return (rows & (self.players["position"] == position) if position else rows).to_numpy()
+
+    def numbers(self, column: str) -> Floats:
+        """A column of `players`, with NaN where it is not known."""
+        return self.players[column].cast(pl.Float64).to_numpy()
+
+    def table(self, position: str) -> tuple[list[Feature], Floats]:
+        """The position's features that vary among its training players, and everyone's values."""
+        trained = self.values.filter(self.mask("training", position))
+        features = [
+            feature
+            for feature in self.features
+            if (seen := trained[feature.name].drop_nulls()).len() >= FEWEST and seen.n_unique() > 1
+        ]
+        if not features:
+            raise InputError(
+                f"No number is known for both the past {position}s and the class to rank. "
+                "Add measurements or college seasons."
+            )
+        return features, self.values.select(feature.name for feature in features).to_numpy()
+
+    @property
+    def learnable(self) -> list[str]:
+        """The positions with enough training players."""
+        return [name for name in POSITIONS if self.mask("training", name).sum() >= FEWEST]
+
+
+def before_draft(
+    tables: Tables, year: int, label: Label, train_from: int | None = None, picks: bool = False
+) -> Evidence:
+    """The evidence for ranking the class of `year`, with its own picks only if `picks`."""
+    if year not in tables.classes:
+        span = f"{tables.classes[0]} to {tables.classes[-1]}"
+        raise InputError(f"There is no class of {year}. The prospects run from {span}.")
+    known = tables.until(last_class=year, last_season=year - 1)
+    first = train_from or tables.classes[0]
+    evidence = gather(known, label, range(first, year - label.window + 1), range(year, year + 1))
+    if not picks:
+        hidden = pl.when(~pl.col("ranked")).then(pl.col("round", "pick", "log_pick"))
+        return replace(evidence, players=evidence.players.with_columns(hidden))
+    if evidence.players.filter("ranked")["log_pick"].is_null().all():
+        raise InputError(f"The class of {year} has no picks yet. Leave out --after-draft.")
+    if evidence.players.filter("training")["log_pick"].count() < FEWEST:
+        raise InputError("The training classes have no picks to learn from. Fill in their picks.")
+    return evidence
+
+
+def gather(
+    tables: Tables, label: Label, training: range, ranked: range, careers: bool = False
+) -> Evidence:
+    """The evidence for ranking some classes after learning from the outcomes of others."""
+    year = pl.col("draft_year")
+    players = (
+        tables.prospects.select(
+            "draft_year", "position", "player_id", "name", "school", "round", "pick"
+        )
+        .hstack(outcomes(tables, label, careers))
+        .with_columns(
+            invited=tables.prospects["combine_invite"],
+            ranked=year.is_between(ranked.start, ranked.stop - 1),
+            log_pick=LOG_PICK,
+        )
+        .with_columns(past=pl.col("invited") & year.is_between(training.start, ranked.start - 1))
+        .with_columns(training=pl.col("past") & (year < training.stop) & _is_known("measure"))
+    )
+    if not careers:  # a user's label column may hold outcomes that were not known yet
+        players = players.with_columns(pl.when(year < training.stop).then("measure"))
+    players = players.with_columns(hit=label.hit(pl.col("training")))
+    _need_training(players, label, training, tables)
+
+    columns = [*MEASUREMENTS, *tables.own_columns]
+    is_label = [column_name(label.name)] if label.is_own else []
+    reasons = {n: _reason_to_leave_out(tables.prospects[n], players) for n in columns}
+    left_out = {name: why for name, why in reasons.items() if why and name not in is_label}
+    values = feature_values(tables, players["training"], [*left_out, *is_label])
+
+    to_rank = values.filter(players["ranked"])
+    features = [*FEATURES, *own_features(tables).values()]
+    usable = tuple(feature for feature in features if to_rank[feature.name].count())
+    return Evidence(players, values, usable, label, left_out)
+
+
+def _is_known(column: str) -> pl.Expr:
+    return pl.col(column).is_not_null()
+
+
+def _reason_to_leave_out(column: pl.Series, players: pl.DataFrame) -> str | None:
+    """A blank can give the answer away: birth dates, say, are on record for those who played."""
+    if not column.count():
+        return None
+    rows = players.with_columns(
+        blank=column.is_null(), played=pl.coalesce(pl.col("games") > 0, "hit")
+    )
+    lacking, having = (rows.filter("training", blank=it)["played"] for it in (True, False))
+    if len(lacking) >= 20 and lacking.sum() * len(having) < having.sum() * len(lacking) / 4:
+        return LEAKS
+    ranked = rows.filter("ranked")
+    judged = ranked.filter("invited") if ranked["invited"].any() else ranked
+    if (~judged["blank"]).sum() < 0.1 * len(judged):
+        return "known for under 10% of the class"
+    if len(having) < FEWEST:
+        return "known for too few past players to learn from"
+    return None
+
+
+def _need_training(players: pl.DataFrame, label: Label, classes: range, tables: Tables) -> None:
+    hits = players.filter("training")["hit"]
+    if len(hits) >= 2 * FEWEST and 2 <= hits.sum() <= len(hits) - 2:
+        return
+    if tables.pro_seasons.is_empty() and classes and not label.is_own:
+        raise InputError(
+            "There are no earlier NFL seasons to learn from. Give the folder with all three "
+            "tables, pro_seasons among them, or name a label column of your own with --label."
+        )
+    raise InputError(
+        f"Too little to learn from: the classes up to {classes.stop - 1} have {len(hits)} combine "
+        f"invitees with a known outcome, {hits.sum()} of them {label.name}. It takes "
+        f"{2 * FEWEST}, with 2 hits and 2 misses. Add earlier classes, or shorten --window."
+    )

@@ -1,0 +1,199 @@
+"""A card for every player of a class, from one fit of the default method."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from formbook.draft.evidence import LEAKS, Evidence, Floats
+from formbook.draft.features import FEATURES, OWN, YES_OR_NO, Feature
+from formbook.draft.labels import Label
+from formbook.draft.methods import ridge_forecasts
+from formbook.draft.odds import probability
+from formbook.draft.ranking import as_board, check_position, class_evidence
+from formbook.draft.ridge import Ridge, fit_ridge
+from formbook.draft.schema import MEASUREMENTS
+from formbook.draft.tables import Tables, as_tables
+from formbook.messages import InputError, did_you_mean
+from formbook.tables.headers import header_key
+
+COMPARABLES = 5
+_NOTEWORTHY = 0.05  # in log-odds: about a twentieth of his odds
+_AT_THE_COMBINE = set(MEASUREMENTS) - {"age", "wonderlic"}
+_MEASURE_COLUMNS = {
+    **dict.fromkeys(["player_id", "feature", "title", "theme"], pl.String),
+    "value": pl.Float64,
+    "text": pl.String,
+    "percentile": pl.Float64,
+}
+_REASON_COLUMNS = {"player_id": pl.String, "theme": pl.String, "effect": pl.Float64}
+
+
+@dataclass(frozen=True)
+class Cards:
+    """Frames that share `player_id`."""
+
+    board: pl.DataFrame
+    measures: pl.DataFrame
+    """`feature, title, theme, value, text`, and the `percentile`: the share of past prospects at
+    his position whom he betters, 0 to 1. Null for a yes or no."""
+    reasons: pl.DataFrame
+    """`theme`, its `effect` on his probability against being average in it, and `text`."""
+    missing: pl.DataFrame
+    """`what` is not known of him, and so counts as average."""
+    comparables: pl.DataFrame
+    """The nearest first: `comparable_id, name, school, draft_year, pick, games, value, hit`."""
+
+    def of(self, player_id: str) -> "Cards":
+        return Cards(*(getattr(self, f.name).filter(player_id=player_id) for f in fields(self)))
+
+
+def cards(
+    tables: Tables | Any,
+    year: int | None = None,
+    position: str | None = None,
+    *,
+    label: str | Label = "starter",
+    after_draft: bool = False,
+    train_from: int | None = None,
+) -> Cards:
+    """The default board of a class, and the why of every player on it."""
+    evidence, positions = class_evidence(tables, year, position, label, after_draft, train_from)
+    fit = fit_ridge(evidence, after_draft)
+    measures = pl.concat(_measures(evidence, fit, position) for position in positions)
+    return Cards(
+        as_board(evidence, ridge_forecasts(evidence, fit, positions), "ridge", after_draft),
+        measures.filter(pl.col("value").is_not_null()),
+        pl.concat(_reasons(evidence, fit, position, measures) for position in positions),
+        pl.concat(_missing(evidence, position) for position in positions),
+        pl.concat(_comparables(evidence, fit, position) for position in positions),
+    )
+
+
+def player(
+    tables: Tables | Any,
+    name: str,
+    year: int | None = None,
+    position: str | None = None,
+    *,
+    label: str | Label = "starter",
+    after_draft: bool = False,
+    train_from: int | None = None,
+) -> Cards:
+    """The card of the prospect with this name or id, as it stood before his draft."""
+    tables = as_tables(tables)
+    player_id, year, position = _find(tables, name, year, position)
+    return cards(
+        tables, year, position, label=label, after_draft=after_draft, train_from=train_from
+    ).of(player_id)
+
+
+def _find(
+    tables: Tables, name: str, year: int | None, position: str | None
+) -> tuple[str, int, str]:
+    pool = tables.prospects.filter(
+        pl.col("position").is_in(check_position(position)),
+        year is None or pl.col("draft_year") == year,
+    )
+    everyone = pool.select("player_id", "draft_year", "position", "name").rows()
+    found = [row for row in everyone if row[0] == name]
+    found = found or [row for row in everyone if header_key(row[3]) == header_key(name)]
+    if not found:
+        among = f"{position or 'prospect'}{f' of {year}' if year else ''}"
+        raise InputError(f"No {among} is called {name!r}.{did_you_mean(name, set(pool['name']))}")
+    if len(found) > 1:
+        ids = ", ".join(f"{row[0]} ({row[2]}, {row[1]})" for row in found)
+        raise InputError(f"{len(found)} prospects are called {name}. Give one of their ids: {ids}.")
+    return found[0][:3]
+
+
+def _measures(evidence: Evidence, fit: Ridge, position: str) -> pl.DataFrame:
+    ranked, past = evidence.mask("ranked", position), evidence.mask("past", position)
+    ids, rows = evidence.players["player_id"].filter(ranked).to_list(), []
+    for feature in fit.inputs.features[position].values():
+        x = evidence.values[feature.name].to_numpy()
+        peers = np.sort(x[past & ~np.isnan(x)])
+        below = sum(np.searchsorted(peers, x[ranked], side) for side in ("left", "right"))
+        shares = 0.5 + (feature.better or 1) * (below / (2 * len(peers)) - 0.5)
+        for who, value, share in zip(ids, x[ranked].tolist(), shares.tolist(), strict=True):
+            shown = (None,) * 3 if np.isnan(value) else _shown(feature, value, share)
+            rows.append((who, feature.name, feature.title, feature.theme, *shown))
+    return pl.DataFrame(rows, _MEASURE_COLUMNS, orient="row")
+
+
+def _shown(feature: Feature, value: float, share: float) -> tuple[float, str, float | None]:
+    if feature.name in YES_OR_NO:
+        return value, "yes" if value else "no", None
+    if feature.name == "height":
+        text = "{}-{}".format(*divmod(round(value), 12))
+    elif feature.name.endswith("_rate") and feature.theme != OWN:
+        text = f"{value:.1%}"
+    else:
+        text = f"{round(value, 0 if abs(value) >= 50 else 1 if abs(value) >= 12 else 2):,.10g}"
+    return value, text, share
+
+
+def _reasons(evidence: Evidence, fit: Ridge, position: str, measures: pl.DataFrame) -> pl.DataFrame:
+    features = fit.inputs.features[position]
+    themes: dict[str, list[int]] = {}
+    for column, feature in features.items():
+        themes.setdefault(feature.title if feature.theme == OWN else feature.theme, []).append(
+            column
+        )
+    texts = {row[:2]: row[2] for row in measures.select("player_id", "feature", "text").rows()}
+    effects, log_odds, rows = fit.effects, fit.log_odds, []
+
+    for row in np.flatnonzero(evidence.mask("ranked", position)).tolist():
+        who, pick = evidence.players["player_id"][row], evidence.players["pick"][row]
+        parts = {"draft": (fit.pick_effect[row], f"pick {pick}" if pick else "undrafted")}
+        for theme, columns in themes.items():
+            total = effects[row, columns].sum()
+            leading = sorted(columns, key=lambda column: -effects[row, column] * total)[:2]
+            named = [features[column] for column in leading if effects[row, column] * total > 0]
+            parts[theme] = total, "; ".join(f"{it.title}: {texts[who, it.name]}" for it in named)
+        for theme, (total, text) in sorted(parts.items(), key=lambda part: -part[1][0]):
+            if abs(total) >= _NOTEWORTHY:
+                effect = probability(log_odds[row]) - probability(log_odds[row] - total)
+                rows.append((who, theme, effect, text))
+    return pl.DataFrame(rows, {**_REASON_COLUMNS, "text": pl.String}, orient="row")
+
+
+def _missing(evidence: Evidence, position: str) -> pl.DataFrame:
+    leaks = [name for name, why in evidence.left_out.items() if why == LEAKS]
+    titles = {"career_production": "college statistics"} | {
+        feature.name: feature.title
+        for feature in (*FEATURES, *evidence.features)
+        if (feature.name in _AT_THE_COMBINE or feature.theme == OWN)
+        and position in feature.positions
+        and feature.name not in leaks
+    }
+    return (
+        evidence.players.select("player_id")
+        .hstack(evidence.values.select(pl.col(list(titles)).is_null()))
+        .filter(evidence.mask("ranked", position))
+        .unpivot(index="player_id", variable_name="what")
+        .filter("value")
+        .select("player_id", pl.col("what").replace(titles))
+    )
+
+
+def _comparables(evidence: Evidence, fit: Ridge, position: str) -> pl.DataFrame:
+    ranked = np.flatnonzero(evidence.mask("ranked", position))
+    past = np.flatnonzero(evidence.mask("training", position))
+    nearest = [
+        past[np.argsort(_distances(fit, row, past), kind="stable")[:COMPARABLES]] for row in ranked
+    ]
+    theirs = evidence.players[np.concatenate(nearest)].select(
+        pl.col("player_id").alias("comparable_id"),
+        *["name", "school", "draft_year", "pick", "games", "value", "hit"],
+    )
+    return evidence.players[np.repeat(ranked, COMPARABLES)].select("player_id").hstack(theirs)
+
+
+def _distances(fit: Ridge, row: int, others: np.ndarray) -> Floats:
+    """Over what is known of him, by how much each number matters. Another's blank is no match."""
+    z, known = fit.inputs.z, fit.inputs.known
+    matters = np.abs(fit.weights[row]) + np.abs(fit.weights[row]).mean() + 1e-9
+    gaps = ((z[others] - z[row]) ** 2 + ~known[others]) @ (matters * known[row])
+    return gaps / matters.sum() + (fit.pick_effect[others] - fit.pick_effect[row]) ** 2

@@ -1,0 +1,138 @@
+"""The features of each position, with the names that people read."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from formbook.draft.college import RATES, SPANS, careers
+from formbook.draft.schema import MEASUREMENTS, POSITIONS
+from formbook.draft.schools import school_key, school_standing
+from formbook.draft.tables import Tables
+
+OWN = "your columns"
+
+
+class Feature(NamedTuple):
+    name: str
+    title: str
+    theme: str
+    """Features of one theme say much the same, so reasons are given by theme."""
+    positions: Sequence[str] = POSITIONS
+    better: int = 1
+    """1 if more is better, -1 if less is, 0 if only the data can say."""
+
+
+def _college(what: str, spans: str, positions: Sequence[str] = POSITIONS) -> list[Feature]:
+    words = what.replace("_tds", " touchdowns").replace("_", " ").replace("attempts", "passes")
+    theme = "efficiency" if what in RATES else "production"
+    better = -1 if what.startswith("interception") else 1
+    return [
+        Feature(f"{span}_{what}", f"{words} {SPANS[span]}", theme, positions, better)
+        for span in spans.split()
+    ]
+
+
+_QB, _RB, _CATCHERS, _NOT_QB = POSITIONS[:1], POSITIONS[1:2], POSITIONS[2:], POSITIONS[1:]
+
+_FROM_SEASONS = [
+    *_college("production", "career last best first early recent change"),
+    *_college("touchdowns", "recent"),
+    *_college("plays", "recent"),
+    *_college("touchdown_rate", "career"),
+    *_college("yards_per_play", "last"),
+    *_college("passing_yards", "career last best recent change", _QB),
+    *_college("passing_tds", "career last change", _QB),
+    *_college("attempts", "career last", _QB),
+    *_college("completions", "career", _QB),
+    *_college("interceptions", "career last", _QB),
+    *_college("completion_rate", "career last", _QB),
+    *_college("yards_per_attempt", "career last", _QB),
+    *_college("adjusted_yards_per_attempt", "career last", _QB),
+    *_college("interception_rate", "career last", _QB),
+    *_college("rushing_yards", "recent"),
+    *_college("rushing_yards", "career", _QB + _RB),
+    *_college("rushing_yards", "last change", _RB),
+    *_college("rushing_tds", "career", _QB + _RB),
+    *_college("carries", "career", _RB),
+    *_college("yards_per_carry", "career", _QB + _RB),
+    *_college("yards_per_carry", "last", _RB),
+    *_college("receiving_yards", "recent", _NOT_QB),
+    *_college("receiving_yards", "career last change", _CATCHERS),
+    *_college("receiving_tds", "career", _CATCHERS),
+    *_college("receptions", "career", _NOT_QB),
+    *_college("receptions", "last", _CATCHERS),
+    *_college("yards_per_catch", "career last", _CATCHERS),
+]
+
+FEATURES = (
+    Feature("height", "height", "size"),
+    Feature("weight", "weight", "size"),
+    Feature("body_mass", "body mass index", "size"),
+    Feature("hand_size", "hand size", "size"),
+    Feature("arm_length", "arm length", "size"),
+    Feature("forty", "40-yard dash", "speed", better=-1),
+    Feature("speed_score", "speed for his weight", "speed"),
+    Feature("vertical", "vertical jump", "power"),
+    Feature("broad_jump", "broad jump", "power"),
+    Feature("bench", "bench press", "power", _NOT_QB),
+    Feature("cone", "three-cone drill", "agility", better=-1),
+    Feature("shuttle", "20-yard shuttle", "agility", better=-1),
+    Feature("wonderlic", "Wonderlic score", "testing"),
+    Feature("age", "age", "career path", better=-1),
+    Feature("college_seasons", "college seasons played", "career path", better=0),
+    Feature("years_in_college", "college years on record", "career path", better=-1),
+    Feature("early_entry", "three college years at most", "career path"),
+    Feature("seasons_away", "seasons since he last played", "career path", better=-1),
+    Feature("transferred", "changed schools", "career path", better=-1),
+    Feature("major_conference", "played in a major conference", "school"),
+    Feature("school_pedigree", "his school's record in earlier drafts", "school"),
+    Feature("invited_teammates", "teammates invited to his combine", "school"),
+    *_FROM_SEASONS,
+)
+YES_OR_NO = ("early_entry", "transferred", "major_conference")
+
+
+def own_features(tables: Tables) -> dict[str, Feature]:
+    """The user's columns as features, by column. One with a built-in name keeps clear of it."""
+    taken = {feature.name for feature in FEATURES}
+    return {
+        column: Feature(
+            f"own_{column}" if column in taken else column, column.replace("_", " "), OWN, better=0
+        )
+        for column in tables.own_columns
+    }
+
+
+def feature_values(tables: Tables, training: pl.Series, left_out: Collection[str]) -> pl.DataFrame:
+    """Every feature for each prospect, in order; null where it is not one of his position's.
+
+    A `left_out` column of the prospects table is null, and so is all that is derived from it.
+    """
+    c = pl.col
+    prospects = tables.prospects.with_columns(pl.lit(None, pl.Float64).alias(n) for n in left_out)
+    college = careers(tables, [feature.name for feature in _FROM_SEASONS], training)
+    schools = college["last_school"].fill_null(prospects.select(school_key()).to_series())
+    known = (
+        prospects.select("position", *MEASUREMENTS)
+        .hstack(college.drop("last_school"))
+        .hstack(school_standing(tables, schools))
+        .with_columns(
+            body_mass=703 * c("weight") / c("height") ** 2,
+            speed_score=200 * c("weight") / c("forty") ** 4,
+            early_entry=c("years_in_college") == 3,
+        )
+    )
+    values = known.select(
+        pl.when(c("position").is_in(feature.positions)).then(c(feature.name).cast(pl.Float64))
+        for feature in FEATURES
+    )
+    own = [prospects[column].alias(it.name) for column, it in own_features(tables).items()]
+    # Rounded, as the last bit of a sum can depend on which other rows the table holds.
+    return values.fill_nan(None).select(pl.all().round(9)).hstack(own)
+
+
+def feature_table(tables: Tables) -> pl.DataFrame:
+    """`player_id`, `position`, `draft_year` and every feature, learning from all invitees."""
+    values = feature_values(tables, tables.prospects["combine_invite"], left_out=())
+    return tables.prospects.select("player_id", "position", "draft_year").hstack(values)

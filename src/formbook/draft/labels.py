@@ -1,0 +1,163 @@
+"""What counts as success: a season's value, a player's outcome, and the thesis's three labels."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from formbook.draft.schema import STATISTICS
+from formbook.draft.sheets import column_name
+from formbook.draft.tables import Tables
+from formbook.messages import InputError, did_you_mean
+
+THRESHOLDS = {"durable": 0.75, "starter": 0.15, "elite": 0.05}
+
+
+@dataclass(frozen=True)
+class Label:
+    name: str = "starter"
+    """`starter`, `elite`, `durable`, or a column of 0 and 1 in the prospects table."""
+    window: int = 4
+    """The seasons that count, from the draft year on."""
+    threshold: float | None = None
+    """The top share by value or, for `durable`, the least share of games played."""
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.window <= 30:
+            raise InputError(f"The window is from 1 to 30 seasons, not {self.window}.")
+        if self.threshold is not None and self.is_own:
+            raise InputError(f"A threshold applies to {', '.join(THRESHOLDS)}, not {self.name!r}.")
+        if self.threshold is not None and not 0 < self.threshold <= 1:
+            raise InputError(f"The threshold is a share, such as 0.15, not {self.threshold:g}.")
+
+    @property
+    def is_own(self) -> bool:
+        return self.name not in THRESHOLDS
+
+    @property
+    def share(self) -> float:
+        return self.threshold or THRESHOLDS[self.name]
+
+    @property
+    def meaning(self) -> str:
+        if self.is_own:
+            return f"a 1 in your column {self.name}"
+        seasons = f"his first {self.window} seasons" if self.window > 1 else "his first season"
+        if self.name == "durable":
+            return f"playing {self.share:.0%} of the games in {seasons}"
+        return f"a value in the top {self.share:.0%} at his position over {seasons}"
+
+    def hit(self, training: pl.Expr) -> pl.Expr:
+        """Who succeeded, by a bar that the training players set; null where it is not known yet."""
+        if self.is_own:
+            return pl.col("measure") == 1
+        if self.name == "durable":
+            return pl.col("games_share") >= self.share
+        bar = pl.col("value").filter(training).quantile(1 - self.share, "linear").over("position")
+        return (pl.col("value") >= bar) & (pl.col("value") > 0)
+
+
+def as_label(label: str | Label) -> Label:
+    return label if isinstance(label, Label) else Label(label)
+
+
+def production(fumbles: pl.Expr | int = 0) -> pl.Expr:
+    """The thesis's Z: a season's statistics as one number."""
+    s = {name: pl.col(name).fill_null(0) for name in STATISTICS}
+    incompletions = s["attempts"] - s["completions"]
+    passer = (
+        0.02 * (s["passing_yards"] + s["rushing_yards"])
+        + 2 * s["rushing_tds"]
+        + 3 * s["passing_tds"]
+        - 4 * s["interceptions"]
+        - 3 * fumbles
+        + 0.2 * (s["completions"] - incompletions)
+    )
+    other = (
+        0.02 * (s["receiving_yards"] + s["rushing_yards"])
+        + 3 * (s["rushing_tds"] + s["receiving_tds"])
+        - 4 * fumbles
+        + 0.2 * s["receptions"]
+    )
+    return pl.when(pl.col("position") == "QB").then(passer).otherwise(other)
+
+
+def outcomes(tables: Tables, label: Label, careers: bool = False) -> pl.DataFrame:
+    """For each prospect, in order: `games`, `games_share`, `value`, and the label's `measure`.
+
+    All are null unless the tables hold every season of his window. With `careers`, the window
+    runs to the last season in the tables instead.
+    """
+    finished = _finished_seasons(tables.pro_seasons)
+    last = max(finished, default=0)
+    spans = []
+    for year in tables.classes:
+        seasons = range(year, last + 1 if careers else year + label.window)
+        if seasons and finished.issuperset(seasons):
+            spans.append((year, len(seasons), sum(map(_schedule, seasons))))
+    windows = pl.DataFrame(
+        spans, dict.fromkeys(["draft_year", "seasons", "possible"], pl.Int32), orient="row"
+    )
+    players = tables.prospects.select("player_id", "position", "draft_year").join(
+        windows, on="draft_year", how="left", maintain_order="left"
+    )
+
+    schedule = pl.col("season").replace_strict({s: _schedule(s) for s in finished}, default=16)
+    missed = (schedule.cast(pl.Int32) - pl.col("games")).clip(lower_bound=0)
+    value = production(pl.col("fumbles")) * (1 - (16 * missed).sqrt() / 64)
+    totals = (
+        tables.pro_seasons.group_by("player_id", "season")  # a traded player may have two rows
+        .agg(pl.col("games", "fumbles", *STATISTICS).sum())
+        .join(players, on="player_id")
+        .filter(pl.col("season") < pl.col("draft_year") + pl.col("seasons"))
+        .sort("player_id", "season")
+        .with_columns(value=value)
+        .group_by("player_id")
+        .agg(pl.col("games").sum(), pl.col("value").sum().round(9))
+    )
+    games = pl.when(pl.col("seasons").is_not_null()).then(pl.col("games").fill_null(0))
+    result = players.join(totals, on="player_id", how="left", maintain_order="left").select(
+        games=games,
+        games_share=games / pl.col("possible"),
+        value=pl.col("value").fill_null(0) / pl.col("seasons"),
+    )
+    return result.with_columns(measure=_measure(tables, label))
+
+
+def label_table(tables: Tables, window: int = 4) -> pl.DataFrame:
+    """Each prospect's value, share of games and three labels, with bars set by all invitees."""
+    frame = tables.prospects.select("player_id", "position", "combine_invite")
+    frame = frame.hstack(outcomes(tables, Label(window=window)))
+    hits = {name: Label(name).hit(pl.col("combine_invite")) for name in THRESHOLDS}
+    return frame.select("player_id", "value", "games_share", **hits)
+
+
+def _schedule(season: int) -> int:
+    return 17 if season >= 2021 else 16
+
+
+def _finished_seasons(pro_seasons: pl.DataFrame) -> set[int]:
+    """The seasons on record, less one that is under way: many players, and none near the end."""
+    seasons = pro_seasons.group_by("season").agg(pl.len(), pl.col("games").max())
+    return {s for s, players, most in seasons.rows() if players < 20 or most >= _schedule(s) - 1}
+
+
+def _measure(tables: Tables, label: Label) -> pl.Expr | pl.Series:
+    """The number behind the label, which teaches more than a yes or a no."""
+    if label.name == "durable":
+        return pl.col("games_share")
+    if not label.is_own:
+        return pl.col("value").clip(lower_bound=0).sqrt()
+    name = column_name(label.name)
+    if name not in tables.own_columns:
+        hint = did_you_mean(label.name, [*THRESHOLDS, *tables.own_columns])
+        raise InputError(
+            f"The label is {', '.join(THRESHOLDS)} or a column of 0 and 1 in the prospects "
+            f"table, not {label.name!r}.{hint}"
+        )
+    column = tables.prospects[name]
+    for row in ((column != 0) & (column != 1)).arg_true()[:1]:
+        raise InputError(
+            f"The label {name} is {column[row]:g} for {tables.prospects['player_id'][row]}. "
+            "Write 1, 0, or nothing if it is not known yet."
+        )
+    return column

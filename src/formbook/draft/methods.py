@@ -1,0 +1,191 @@
+"""The ways to turn evidence into probabilities: ridge, evolve, logistic and forest."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from formbook.draft.evidence import Evidence, Floats
+from formbook.draft.features import Feature
+from formbook.draft.odds import fit_odds, probability
+from formbook.draft.ridge import Ridge, fit_ridge
+from formbook.messages import InputError, Progress, no_progress
+from formbook.numerics.workers import generator, worker_count
+from formbook.selection import Settings
+
+METHODS = ("ridge", "evolve", "logistic", "forest")
+
+_PICK = Feature("log_pick", "draft pick", "draft", better=-1)
+_LOGISTIC_PENALTY = 30.0
+
+
+@dataclass(frozen=True)
+class Evolve:
+    """The layered genetic search as a method. Its worlds run on `executor`, if there is one."""
+
+    learner: str = "naive-bayes"
+    settings: Settings = field(default_factory=Settings)
+    executor: Executor | None = None
+
+
+Method = Evolve | Literal["ridge", "logistic", "forest"]
+
+
+class Run(NamedTuple):
+    after_draft: bool = False
+    seed: int = 1
+    jobs: int | None = None
+
+
+class Forecast(NamedTuple):
+    """Of the players to rank at one position, in the evidence's order."""
+
+    probability: Floats
+    use: dict[Feature, float]
+    """The share of worlds that chose each feature or, with no search, its share of the weight."""
+    votes: np.ndarray | None = None
+
+
+def as_method(method: str | Evolve) -> Method:
+    if isinstance(method, Evolve):
+        return method
+    if method not in METHODS:
+        raise InputError(f"The method is one of {', '.join(METHODS)}, not {method!r}.")
+    return Evolve() if method == "evolve" else method  # type: ignore[return-value]
+
+
+def method_name(method: Method) -> str:
+    return "evolve" if isinstance(method, Evolve) else method
+
+
+def forecast(
+    evidence: Evidence,
+    positions: Sequence[str],
+    method: Method,
+    run: Run,
+    progress: Progress = no_progress,
+) -> dict[str, Forecast]:
+    if method == "ridge":
+        return ridge_forecasts(evidence, fit_ridge(evidence, run.after_draft), positions)
+    forecasts = {}
+    for done, position in enumerate(positions):
+        task = Task.of(evidence, position, run.after_draft)
+        if isinstance(method, Evolve):
+            forecasts[position] = evolve(task, method, run, part(progress, done, len(positions)))
+        else:
+            forecasts[position] = logistic(task) if method == "logistic" else forest(task, run)
+        progress(done + 1, len(positions))
+    return forecasts
+
+
+def part(progress: Progress, before: int, parts: int) -> Progress:
+    """The progress of one of several equal parts, as progress of the whole."""
+    return lambda done, total: progress(before * total + done, parts * total)
+
+
+def ridge_forecasts(
+    evidence: Evidence, fit: Ridge, positions: Sequence[str]
+) -> dict[str, Forecast]:
+    forecasts = {}
+    for position in positions:
+        rows, features = evidence.mask("ranked", position), fit.inputs.features[position]
+        weights = fit.weights[rows][0, list(features)]
+        forecasts[position] = Forecast(
+            fit.probability[rows], _shares([*features.values()], weights)
+        )
+    return forecasts
+
+
+class Task(NamedTuple):
+    """One position as a plain classification problem, with NaN for a blank."""
+
+    features: list[Feature]
+    x: Floats
+    hit: Floats
+    to_rank: Floats
+
+    @classmethod
+    def of(cls, evidence: Evidence, position: str, after_draft: bool = False) -> "Task":
+        features, x = evidence.table(position)
+        if after_draft:
+            features, x = [*features, _PICK], np.column_stack([x, evidence.numbers("log_pick")])
+        training = evidence.mask("training", position)
+        hit = evidence.numbers("hit")[training]
+        if not 2 <= hit.sum() <= len(hit) - 2:
+            raise InputError(
+                f"{hit.sum():.0f} of the {len(hit)} past {position}s are {evidence.label.name}. "
+                "This method needs 2 hits and 2 misses. Add earlier classes, or use the default."
+            )
+        return cls(features, x[training], hit, x[evidence.mask("ranked", position)])
+
+    def standardised(self) -> tuple[Floats, Floats]:
+        """Both tables on the training rows' scale. A blank is average, so it says nothing."""
+        mean, spread = np.nanmean(self.x, axis=0), np.nanstd(self.x, axis=0)
+        spread[spread == 0] = 1
+        return np.nan_to_num((self.x - mean) / spread), np.nan_to_num(
+            (self.to_rank - mean) / spread
+        )
+
+
+def evolve(task: Task, method: Evolve, run: Run, progress: Progress = no_progress) -> Forecast:
+    from formbook.selection import search
+
+    ensemble = search(
+        task.x,
+        task.hit,
+        method.learner,
+        method.settings,
+        seed=run.seed,
+        jobs=run.jobs,
+        pinned=[task.features.index(_PICK)] if run.after_draft else [],
+        executor=method.executor,
+        progress=progress,
+    )
+    use = dict(zip(task.features, ensemble.frequency.tolist(), strict=True))
+    return Forecast(ensemble.probability(task.to_rank), use, ensemble.votes(task.to_rank))
+
+
+def logistic(task: Task) -> Forecast:
+    x, to_rank = task.standardised()
+    penalties = [0.1 if feature is _PICK else _LOGISTIC_PENALTY for feature in task.features]
+    weights = fit_odds(x, task.hit, penalties)
+    log_odds = weights[0] + (to_rank * weights[1:]).sum(axis=1)
+    return Forecast(probability(log_odds), _shares(task.features, weights[1:]))
+
+
+def forest(task: Task, run: Run) -> Forecast:
+    from sklearn.ensemble import RandomForestClassifier
+
+    x, to_rank = task.standardised()
+    trees = RandomForestClassifier(
+        n_estimators=200,
+        min_samples_leaf=3,
+        n_jobs=worker_count(run.jobs),
+        random_state=int(generator(run.seed, "forest").integers(2**31)),
+    ).fit(x, task.hit)
+    trees.set_params(n_jobs=1)  # threads would add the trees up in a different order each time
+    use = _shares(task.features, trees.feature_importances_)
+    return Forecast(trees.predict_proba(to_rank)[:, 1], use)
+
+
+def _shares(features: Sequence[Feature], weights: Floats) -> dict[Feature, float]:
+    shares = np.abs(weights) / (np.abs(weights).sum() or 1.0)
+    return dict(zip(features, shares.tolist(), strict=True))
+
+
+def with_forecasts(evidence: Evidence, forecasts: dict[str, Forecast]) -> pl.DataFrame:
+    """The ranked players with `probability`, any `votes`, and the `score` that orders them."""
+    parts = []
+    for position, result in forecasts.items():
+        players = evidence.players.filter(evidence.mask("ranked", position))
+        # Rounded, so that the last bit of a sum cannot break a tie.
+        players = players.with_columns(probability=result.probability.round(12))
+        if result.votes is None:
+            parts.append(players.with_columns(score="probability"))
+        else:
+            players = players.with_columns(votes=result.votes)
+            parts.append(players.with_columns(score=pl.col("votes") + pl.col("probability") / 2))
+    return pl.concat(parts)

@@ -1,0 +1,174 @@
+"""The board: one class in order, with tiers."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from formbook.draft.evidence import FEWEST, Evidence, before_draft
+from formbook.draft.labels import Label, as_label
+from formbook.draft.methods import (
+    Evolve,
+    Forecast,
+    Run,
+    as_method,
+    forecast,
+    method_name,
+    with_forecasts,
+)
+from formbook.draft.schema import POSITIONS
+from formbook.draft.schools import UNDRAFTED
+from formbook.draft.tables import Tables, as_tables
+from formbook.messages import InputError, Progress, no_progress, notice
+
+TIER_ODDS = (4, 2, 1, 0.5)
+"""Tiers 1 to 4 have at least these multiples of the training players' odds of a hit."""
+_ROUND = 32
+_IN_CLASS = ("draft_year", "position")
+
+
+def board(
+    tables: Tables | Any,
+    year: int | None = None,
+    position: str | None = None,
+    *,
+    label: str | Label = "starter",
+    method: str | Evolve = "ridge",
+    after_draft: bool = False,
+    train_from: int | None = None,
+    seed: int = 1,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> pl.DataFrame:
+    """Rank a class, by default the newest, from what was known before its draft.
+
+    Columns: `draft_year, position, rank, player_id, name, method, probability`, `votes` for
+    `evolve`, `tier, school`, and with `after_draft` also `round, pick, expected_pick, went`.
+    """
+    chosen = as_method(method)
+    evidence, positions = class_evidence(tables, year, position, label, after_draft, train_from)
+    forecasts = forecast(evidence, positions, chosen, Run(after_draft, seed, jobs), progress)
+    return as_board(evidence, forecasts, method_name(chosen), after_draft)
+
+
+def feature_use(
+    tables: Tables | Any,
+    year: int | None = None,
+    position: str | None = None,
+    *,
+    label: str | Label = "starter",
+    method: str | Evolve = "evolve",
+    after_draft: bool = False,
+    train_from: int | None = None,
+    seed: int = 1,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> pl.DataFrame:
+    """What a board rests on: `position, feature, title, theme, share`, the most used first.
+
+    `share` is the share of worlds that chose the feature for `evolve`, and else of the weight.
+    """
+    chosen = as_method(method)
+    evidence, positions = class_evidence(tables, year, position, label, after_draft, train_from)
+    forecasts = forecast(evidence, positions, chosen, Run(after_draft, seed, jobs), progress)
+    rows = [
+        (position, feature.name, feature.title, feature.theme, share)
+        for position, result in forecasts.items()
+        for feature, share in sorted(result.use.items(), key=lambda item: -item[1])
+    ]
+    return pl.DataFrame(rows, ["position", "feature", "title", "theme", "share"], orient="row")
+
+
+def class_evidence(
+    data: Tables | Any,
+    year: int | None,
+    position: str | None,
+    label: str | Label,
+    after_draft: bool,
+    train_from: int | None,
+) -> tuple[Evidence, list[str]]:
+    """The evidence for a class and the positions to rank. Says what was left out."""
+    tables = as_tables(data)
+    year = tables.classes[-1] if year is None else year
+    evidence = before_draft(tables, year, as_label(label), train_from, after_draft)
+    tell_left_out(evidence.left_out)
+    return evidence, positions_to_rank(evidence, position)
+
+
+def tell_left_out(reasons: Mapping[str, str]) -> None:
+    for reason in dict.fromkeys(reasons.values()):
+        columns = ", ".join(column for column, own in reasons.items() if own == reason)
+        notice(f"Left out {columns}: {reason}.")
+
+
+def check_position(position: str | None) -> tuple[str, ...]:
+    if position is not None and position.upper() not in POSITIONS:
+        raise InputError(f"The position is one of {', '.join(POSITIONS)}, not {position!r}.")
+    return POSITIONS if position is None else (position.upper(),)
+
+
+def positions_to_rank(evidence: Evidence, position: str | None) -> list[str]:
+    year = evidence.players["draft_year"][-1]
+    present = [name for name in check_position(position) if evidence.mask("ranked", name).any()]
+    if not present:
+        raise InputError(f"The class of {year} has no {position}.")
+    ready = [name for name in present if name in evidence.learnable]
+    if unready := ", ".join(name for name in present if name not in ready):
+        problem = (
+            f"Cannot rank {unready} in {year}: it takes {FEWEST} past players with a known "
+            "outcome at a position. Add earlier classes."
+        )
+        if not ready:
+            raise InputError(problem)
+        notice(problem)
+    return ready
+
+
+def as_board(
+    evidence: Evidence, forecasts: dict[str, Forecast], method: str, after_draft: bool
+) -> pl.DataFrame:
+    players = with_forecasts(evidence, forecasts)
+    extra = ["school"]
+    if after_draft:
+        numbers = with_forecasts(evidence, forecast(evidence, list(forecasts), "ridge", Run()))
+        players = _against_the_draft(players, numbers["score"])
+        extra += ["round", "pick", "expected_pick", "went"]
+
+    hits = evidence.players.filter("training")["hit"]
+    odds = np.array(TIER_ODDS) * hits.sum() / (len(hits) - hits.sum())
+    tier = 1 + pl.sum_horizontal(pl.col("probability") < bar for bar in odds / (1 + odds))
+    players = in_order(players, method).with_columns(
+        tier=tier.cast(pl.Int32).cum_max().over(_IN_CLASS)  # votes may disagree with probability
+    )
+    return players.select(*board_columns(players), "tier", *extra)
+
+
+def in_order(players: pl.DataFrame, method: str) -> pl.DataFrame:
+    """Sorted and numbered within each class and position."""
+    position = pl.col("position").cast(pl.Enum(POSITIONS))
+    return players.sort("draft_year", position, -pl.col("score"), "player_id").with_columns(
+        rank=pl.int_range(1, pl.len() + 1).over(_IN_CLASS), method=pl.lit(method)
+    )
+
+
+def board_columns(players: pl.DataFrame) -> list[str]:
+    fixed = ["draft_year", "position", "rank", "player_id", "name", "method", "probability"]
+    return [*fixed, "votes"] if "votes" in players else fixed
+
+
+def _against_the_draft(players: pl.DataFrame, numbers: pl.Series) -> pl.DataFrame:
+    """The third best by the numbers is expected to go where the third at his position went."""
+    place = pl.col("numbers").rank("ordinal", descending=True) - 1
+    expected = pl.col("pick").sort(nulls_last=True).gather(place).over(_IN_CLASS)
+    real, due = (pl.col(name).fill_null(UNDRAFTED) for name in ("pick", "expected_pick"))
+    return (
+        players.with_columns(numbers=numbers)
+        .with_columns(expected_pick=expected)
+        .with_columns(
+            went=pl.when(real >= due + _ROUND, real >= 1.5 * due)
+            .then(pl.lit("later"))
+            .when(due >= real + _ROUND, due >= 1.5 * real)
+            .then(pl.lit("earlier"))
+        )
+    )

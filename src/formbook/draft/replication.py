@@ -1,0 +1,159 @@
+"""The thesis's experiment, with every selector judged on the same test players."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from formbook.draft.cells import Cell, Result
+from formbook.draft.evidence import Evidence, gather
+from formbook.draft.labels import THRESHOLDS, Label, as_label
+from formbook.draft.methods import Evolve, Run, Task, forest
+from formbook.draft.ranking import positions_to_rank, tell_left_out
+from formbook.draft.scores import auc
+from formbook.draft.tables import Tables, as_tables
+from formbook.messages import InputError, Progress, no_progress, notice
+from formbook.numerics.intervals import share_interval
+from formbook.selection import LEARNERS, Settings, estimate_seconds
+from formbook.selection.fitness import PICK
+from formbook.selection.settings import THESIS
+
+STUDIED_POSITIONS = ("QB", "RB", "WR")
+STUDIED_LABELS = tuple(THRESHOLDS)
+
+_COLUMNS = {
+    **dict.fromkeys(["position", "label", "selector", "learner"], pl.String),
+    **dict.fromkeys(["worlds", "hits", "picks", "undrafted"], pl.Int64),
+    **dict.fromkeys(["mean_round", "auc", "value_correlation", "training_rate"], pl.Float64),
+}
+
+
+def study(
+    tables: Tables | Any,
+    learners: Sequence[str] = LEARNERS,
+    settings: Settings = THESIS,
+    *,
+    positions: Sequence[str] = STUDIED_POSITIONS,
+    labels: Sequence[str | Label] = STUDIED_LABELS,
+    train_to: int = 2010,
+    test_to: int = 2014,
+    seed: int = 1,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress = no_progress,
+) -> pl.DataFrame:
+    """Train on the classes up to `train_to`, and pick from the later ones up to `test_to`.
+
+    As in the thesis, careers are counted up to the season `test_to`. There is a row for each
+    `position`, `label` and `selector`: its `hits` among its `picks`, their `share` from `low` to
+    `high`, the `mean_round` of the drafted ones, and how its order of all the test players agrees
+    with the label (`auc`) and with their value (`value_correlation`, Spearman's).
+    """
+    tables = as_tables(tables).until(test_to, test_to)
+    if not tables.classes or not tables.classes[0] <= train_to < tables.classes[-1]:
+        raise InputError(
+            f"The study trains on classes up to {train_to} and tests on the later ones up to "
+            f"{test_to}, but the tables lack one or the other. Set --train-to and --test-to."
+        )
+    split = range(tables.classes[0], train_to + 1), range(train_to + 1, test_to + 1)
+    evidence = {it.name: _evidence(tables, it, *split) for it in map(as_label, labels)}
+    tell_left_out({k: why for own in evidence.values() for k, why in own.left_out.items()})
+
+    tasks = {
+        (position, label): Task.of(evidence[label], position)
+        for wanted, label in product(dict.fromkeys(positions), evidence)
+        for position in positions_to_rank(evidence[label], wanted)
+    }
+    cells = [
+        Cell(*key, task, Evolve(learner, settings, executor), seed)
+        for learner, (key, task) in product(dict.fromkeys(learners), tasks.items())
+    ]
+    results = list(_results(cells, jobs, progress))
+
+    rows = []
+    for (position, label), task in tasks.items():
+        players = evidence[label].players.filter("ranked", position=position)
+        own = [pair for pair in zip(cells, results, strict=True) if pair[0].task is task]
+        trees = forest(task, Run(seed=seed, jobs=jobs)).probability
+        for selector, learner, picked, score in _selectors(players, trees, own):
+            worlds = settings.worlds if selector == "singular selection" else None
+            marks = _marks(players, picked, score)
+            rows.append((position, label, selector, learner, worlds, *marks, task.hit.mean()))
+    picks = pl.when(pl.col("picks") > 0).then(pl.col("picks"))
+    low, high = share_interval(pl.col("hits"), picks)
+    frame = pl.DataFrame(rows, _COLUMNS, orient="row").fill_nan(None)
+    shares = frame.select(share=pl.col("hits") / picks, low=low.clip(0, 1), high=high.clip(0, 1))
+    return frame.select(*list(_COLUMNS)[:7], *shares, *list(_COLUMNS)[7:])
+
+
+def _evidence(tables: Tables, label: Label, training: range, test: range) -> Evidence:
+    evidence = gather(tables, label, training, test, careers=True)
+    players = evidence.players.with_columns(
+        ranked=pl.col("ranked") & pl.col("invited") & pl.col("hit").is_not_null()
+    )
+    return replace(evidence, players=players)
+
+
+def _results(cells: Sequence[Cell], jobs: int | None, progress: Progress) -> Iterator[Result]:
+    stored = [cell.stored() for cell in cells]
+    to_do = [cell for cell, result in zip(cells, stored, strict=True) if result is None]
+    # One trial for each learner and position: the label hardly changes the cost.
+    trials = {(cell.method.learner, cell.position): cell for cell in to_do}
+    seconds = {
+        key: estimate_seconds(it.task.x, it.task.hit, key[0], it.method.settings, jobs=jobs)
+        for key, it in trials.items()
+    }
+    total, spent = sum(seconds[cell.method.learner, cell.position] for cell in to_do), 0.0
+    if to_do:
+        kept = len(cells) - len(to_do)
+        notice(
+            f"Searches to run: {len(to_do)}{f', with {kept} kept from before' if kept else ''}. That "
+            f"takes about {_duration(total)} here. A stopped study resumes where it was."
+        )
+    for cell, result in zip(cells, stored, strict=True):
+        if result is None:
+            cost = seconds[cell.method.learner, cell.position]
+            result = cell.run(jobs, _by_time(progress, spent / total, cost / total))
+            spent += cost
+        yield result
+
+
+def _by_time(progress: Progress, before: float, share: float) -> Progress:
+    return lambda done, total: progress(round(1e4 * (before + share * done / total)), 10**4)
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(2, round(seconds))} seconds"
+    return f"{seconds / 60:.0f} minutes" if seconds < 5400 else f"{seconds / 3600:.1f} hours"
+
+
+def _selectors(
+    players: pl.DataFrame, trees: np.ndarray, searches: Sequence[tuple[Cell, Result]]
+) -> Iterator[tuple[str, str | None, np.ndarray, np.ndarray | None]]:
+    """Each one's name and learner, whom it picks, and the score by which it orders everyone."""
+    drafted = players["pick"].is_not_null().to_numpy()
+    pick = players["pick"].fill_null(10**6).to_numpy()
+    yield "random guess", None, np.ones(len(players), np.bool_), None
+    yield "all drafted", None, drafted, -pick
+    yield "random forest", None, trees > PICK, trees
+    for cell, result in searches:
+        learner, alone, votes = cell.method.learner, np.array(result.alone), np.array(result.votes)
+        yield "standalone", learner, alone > PICK, alone
+        yield "singular selection", learner, votes > 0, votes + np.array(result.probability) / 2
+        place = pick.argsort(kind="stable").argsort()
+        yield "first drafted", learner, drafted & (place < (votes > 0).sum()), None
+
+
+def _marks(players: pl.DataFrame, picked: np.ndarray, score: np.ndarray | None) -> tuple[Any, ...]:
+    chosen = players.filter(picked)
+    counts = chosen["hit"].sum(), len(chosen), chosen["pick"].null_count(), chosen["round"].mean()
+    if score is None:
+        return *counts, None, None
+    ranks = auc(score, players["hit"].cast(pl.Float64).to_numpy(), np.ones((1, len(players))))
+    agreement = players.select(pl.corr(pl.Series(score), pl.col("value"), method="spearman"))
+    return *counts, ranks.item(), agreement.item()

@@ -1,0 +1,87 @@
+"""The default method's inputs: features in columns that mean the same at every position."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from formbook.draft.evidence import Evidence, Floats, Mask
+from formbook.draft.features import Feature
+from formbook.draft.schema import POSITIONS
+
+ERA = 4
+"""A player is measured against his own class and this many before it."""
+_ERA_PRIOR = 10  # players' worth of the all-time mean, which steadies a thin era
+_LIMIT = 2.5  # standard deviations: no one number makes a player
+
+_ROLES = {
+    "own yards": ("recent_passing_yards", "recent_rushing_yards", *["recent_receiving_yards"] * 2),
+    "other yards": (
+        "recent_rushing_yards",
+        "recent_receiving_yards",
+        *["recent_rushing_yards"] * 2,
+    ),
+    **{
+        f"{span} efficiency": (
+            f"{span}_adjusted_yards_per_attempt",
+            f"{span}_yards_per_carry",
+            *[f"{span}_yards_per_catch"] * 2,
+        )
+        for span in ("career", "last")
+    },
+}
+"""Columns whose feature differs by position, in the order QB, RB, WR, TE."""
+_QUARTERBACKS_ONLY = ("last_completion_rate", "career_interception_rate")
+
+
+class Inputs(NamedTuple):
+    z: Floats
+    """[player, column], in standard deviations, signed so that more is better; 0 where blank."""
+    known: Mask
+    features: dict[str, dict[int, Feature]]
+    """For each position, the feature in each column that it fills."""
+    either_way: Mask
+    """The columns in which more may also be worse."""
+
+
+def inputs(evidence: Evidence) -> Inputs:
+    columns: dict[str, int] = {}
+    features: dict[str, dict[int, Feature]] = {}
+    z = np.full((len(evidence.players), len(evidence.features) + len(_ROLES)), np.nan)
+    either_way = np.zeros(z.shape[1], np.bool_)
+    year, past = evidence.numbers("draft_year"), evidence.mask("past")
+
+    for position in evidence.learnable:
+        rows = (evidence.players["position"] == position).to_numpy()
+        features[position] = {}
+        usable, values = evidence.table(position)
+        for feature, x in zip(usable, values[rows].T, strict=True):
+            if role := _role(feature, position):
+                column = columns.setdefault(role, len(columns))
+                either_way[column] = not feature.better or evidence.label.is_own
+                if role == "other yards":  # most players have next to none, and a few have a lot
+                    x, feature = np.sqrt(np.maximum(x, 0)), feature._replace(theme="versatility")
+                features[position][column] = feature
+                z[rows, column] = (feature.better or 1) * _standardised(x, year[rows], past[rows])
+    z = z[:, : len(columns)]
+    return Inputs(np.nan_to_num(z), ~np.isnan(z), features, either_way[: len(columns)])
+
+
+def _role(feature: Feature, position: str) -> str | None:
+    for role, names in _ROLES.items():
+        if names[POSITIONS.index(position)] == feature.name:
+            return role
+    if feature.theme in ("production", "efficiency"):
+        shared = feature.positions == POSITIONS or feature.name in _QUARTERBACKS_ONLY
+        return feature.name if shared else None
+    return None if feature.name == "college_seasons" else feature.name
+
+
+def _standardised(x: Floats, year: Floats, past: Mask) -> Floats:
+    """Against past players of his era, as passing yards and forty times drift over the years."""
+    seen = past & ~np.isnan(x)
+    years, era = np.unique(year, return_inverse=True)
+    ago = years[:, None] - year[seen]
+    peers = (ago >= 0) & (ago <= ERA)
+    usual = (peers @ x[seen] + _ERA_PRIOR * x[seen].mean()) / (peers.sum(axis=1) + _ERA_PRIOR)
+    gap = x - usual[era]
+    return np.clip(gap / (gap[seen].std() or 1.0), -_LIMIT, _LIMIT)

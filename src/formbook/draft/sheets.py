@@ -1,0 +1,118 @@
+"""Which of the user's files, sheets and frames is which of the three tables."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from formbook.draft.schema import PROSPECTS, TABLES
+from formbook.messages import InputError, did_you_mean, notice
+from formbook.tables.formats import NotATable, Sheet, open_sheets
+from formbook.tables.headers import Header, Layout, find_header, header_key
+from formbook.tables.read import parse_sheets
+from formbook.tables.sources import Source
+from formbook.tables.table import Table, tidy
+
+LAYOUTS = {
+    name: Layout(
+        f"{name} table",
+        {key: list(filter(None, column.also.split(","))) for key, column in columns.items()},
+        required=[key for key, column in columns.items() if column.required],
+    )
+    for name, columns in TABLES.items()
+}
+_KNOWN_HEADERS = {
+    header_key(header)
+    for column, spellings in LAYOUTS["prospects"].spellings.items()
+    for header in (column, *spellings)
+}
+_BOARD_HEADERS = {"rank", "method", "probability"}
+
+
+def sort_sheets(sources: Iterable[Source], columns: Mapping[str, str]) -> dict[str, Table]:
+    """The tables that are there. A sheet is known by its name or, failing that, by its headers."""
+    every_column = {column for table in TABLES.values() for column in table}
+    for column in columns.keys() - every_column:
+        hint = did_you_mean(column, every_column)
+        raise InputError(f"--column: the draft tables have no column called {column!r}.{hint}")
+
+    found: dict[str, list[tuple[Sheet, Header]]] = {}
+    for source in sources:
+        for name, sheet, header in _tables_in(source, columns):
+            found.setdefault(name, []).append((sheet, header))
+    headers = {header_key(cell) for part in found.values() for _, h in part for cell in h.cells}
+    for column, spelling in columns.items():
+        if header_key(spelling) not in headers:
+            raise InputError(f"--column {column}={spelling}: no table has the header {spelling!r}.")
+    return {name: parse_sheets(sheets, LAYOUTS[name]) for name, sheets in found.items()}
+
+
+def column_name(header: str) -> str:
+    """What a user's own column is called: `Scout Grade` becomes `scout_grade`."""
+    return re.sub(r"\W+", "_", tidy(header).lower()).strip("_")
+
+
+def _tables_in(source: Source, columns: Mapping[str, str]) -> Iterator[tuple[str, Sheet, Header]]:
+    if source.path and not source.named and source.path.stem.lower() in ("credits", "readme"):
+        return
+    refusals, sheets = [], []
+    try:
+        sheets = open_sheets(source)
+    except NotATable as refusal:
+        refusals.append(refusal)
+    for sheet in sheets:
+        try:
+            yield _recognise(sheet, columns)
+        except NotATable as refusal:
+            refusals.append(refusal)
+    if refusals and len(refusals) >= len(sheets) and (source.named or _named(source.name, source)):
+        raise refusals[0]
+    for skipped in refusals:
+        notice(f"Skipped {str(skipped).split('. ')[0].rstrip('.')}.")
+
+
+def _named(title: str, source: Source) -> str | None:
+    """The table that a title names last, so that a sheet's name outranks its workbook's."""
+    own = title.removeprefix(str(source.path.parent)) if source.path else title
+    names = {header_key(name): name for name in TABLES}
+    mentions = re.findall("|".join(names), header_key(own))
+    return names[mentions[-1]] if mentions else None
+
+
+def _recognise(sheet: Sheet, columns: Mapping[str, str]) -> tuple[str, Sheet, Header]:
+    headers, refusals = {}, []
+    named = _named(sheet.name, sheet.source)
+    for name in sorted(TABLES, key=lambda name: name != named):
+        own = {column: header for column, header in columns.items() if column in TABLES[name]}
+        try:
+            headers[name] = find_header(sheet, LAYOUTS[name], own)
+        except InputError as refusal:
+            refusals.append(refusal)
+    if not headers:
+        raise refusals[0]
+    name = max(headers, key=lambda name: len(headers[name].positions) + (name == named) * 3)
+    if named and named not in headers and len(headers[name].positions) <= 4:
+        raise refusals[0]
+    header = headers[name]
+    if set(map(header_key, header.cells)) >= _BOARD_HEADERS:
+        raise NotATable(f"{sheet.name} is a board, not one of the three tables.")
+    if name == "prospects":
+        return name, sheet, _with_own_columns(sheet, header, columns)
+    if len({len(header.positions) for header in headers.values()}) < len(headers) and not named:
+        raise InputError(
+            f"{sheet.name} could hold college or NFL seasons. "
+            "Give it a school or a team column, or call it college_seasons or pro_seasons."
+        )
+    return name, sheet, header
+
+
+def _with_own_columns(sheet: Sheet, header: Header, columns: Mapping[str, str]) -> Header:
+    layout = LAYOUTS["prospects"]
+    own = {
+        name: [cell]
+        for place, cell in enumerate(header.cells)
+        if place not in header.positions.values()
+        and (name := column_name(cell))
+        and header_key(cell) not in _KNOWN_HEADERS  # a second spelling of `pick` is no feature
+    }
+    theirs = {column: header for column, header in columns.items() if column in PROSPECTS}
+    return find_header(sheet, replace(layout, spellings={**layout.spellings, **own}), theirs)

@@ -1,0 +1,96 @@
+"""The prospects, their college seasons and their NFL seasons: read once, checked and typed."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from formbook.draft.checks import checked_frames
+from formbook.draft.schema import PROSPECTS, TABLES
+from formbook.draft.sheets import LAYOUTS, sort_sheets
+from formbook.messages import InputError, notice
+from formbook.tables.database import hide_password, is_url, read_database
+from formbook.tables.sources import Source, find_sources
+
+
+@dataclass(frozen=True)
+class Tables:
+    """Every column of `schema` is there, blank if the source lacks it."""
+
+    prospects: pl.DataFrame
+    college_seasons: pl.DataFrame
+    pro_seasons: pl.DataFrame
+    files: tuple[Path, ...] = ()
+    simulated: bool = False
+
+    def frames(self) -> dict[str, pl.DataFrame]:
+        return {name: getattr(self, name) for name in TABLES}
+
+    @property
+    def classes(self) -> list[int]:
+        return self.prospects["draft_year"].unique().sort().to_list()
+
+    @property
+    def own_columns(self) -> list[str]:
+        """The numeric columns that the user added to the prospects."""
+        return sorted(set(self.prospects.columns) - set(PROSPECTS))
+
+    def until(self, last_class: int, last_season: int) -> "Tables":
+        """Without later classes and later NFL seasons."""
+        prospects = self.prospects.filter(pl.col("draft_year") <= last_class)
+        theirs = pl.col("player_id").is_in(prospects["player_id"].implode())
+        return replace(
+            self,
+            prospects=prospects,
+            college_seasons=self.college_seasons.filter(theirs),
+            pro_seasons=self.pro_seasons.filter(theirs, pl.col("season") <= last_season),
+        )
+
+
+def read_tables(*data: Any, columns: Mapping[str, str] | None = None) -> Tables:
+    """Read the three tables; with no data, make the simulated ones.
+
+    `data` is a folder, files, a workbook, a SQLAlchemy URL, Polars or pandas frames, or a dict of
+    them by table name. `columns` maps a column to its header, as in `{"forty": "Dash"}`.
+    """
+    if all(item is None for item in data):
+        from formbook.draft.simulated import simulated_frames
+
+        notice("No data was given, so these players are simulated: none of them is real.")
+        return replace(read_tables(simulated_frames(), columns=columns), simulated=True)
+
+    sources = find_sources(_sources(data))
+    cells = sort_sheets(sources, columns or {})
+    if "prospects" not in cells:
+        where = ", ".join(hide_password(item) if is_url(item) else _title(item) for item in data)
+        needed = ", ".join(LAYOUTS["prospects"].required)
+        raise InputError(f"Found no prospects table in {where}. It needs the columns {needed}.")
+    if "college_seasons" not in cells:
+        notice("Found no college_seasons table, so only the prospects' own columns are used.")
+    files = {origin.source.path for table in cells.values() for origin in table.origins}
+    return Tables(**checked_frames(cells), files=tuple(sorted(filter(None, files))))  # type: ignore[arg-type]
+
+
+def as_tables(data: Any) -> Tables:
+    return data if isinstance(data, Tables) else read_tables(data)
+
+
+def _title(item: Any) -> str:
+    return str(item) if isinstance(item, str | Path) else "the data"
+
+
+def _sources(data: tuple[Any, ...]) -> Iterator[Any]:
+    for item in data:
+        if is_url(item):
+            for name, frame in read_database(item, TABLES).items():
+                yield Source(f"{hide_password(item)}, table {name}", frame=frame)
+        elif isinstance(item, Mapping):
+            for name, part in item.items():
+                if name not in TABLES:
+                    raise InputError(f"The tables are {', '.join(TABLES)}, not {name!r}.")
+                for source in find_sources(part):
+                    yield source if source.path else replace(source, name=name)
+        else:
+            yield item

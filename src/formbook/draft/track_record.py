@@ -1,0 +1,176 @@
+"""The backtest: each class's board as it stood then, against how the players turned out."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from formbook.draft.evidence import FEWEST, LOG_PICK, Evidence, before_draft
+from formbook.draft.labels import Label, as_label, outcomes
+from formbook.draft.methods import (
+    Evolve,
+    Run,
+    as_method,
+    forecast,
+    method_name,
+    part,
+    with_forecasts,
+)
+from formbook.draft.odds import fit_odds, probability
+from formbook.draft.ranking import (
+    board_columns,
+    check_position,
+    in_order,
+    positions_to_rank,
+    tell_left_out,
+)
+from formbook.draft.scores import Rival, score_table
+from formbook.draft.tables import Tables, as_tables
+from formbook.messages import InputError, Progress, no_progress, notice
+from formbook.numerics.intervals import calibration
+
+_USUAL_CLASSES = 12
+
+
+@dataclass(frozen=True)
+class Backtest:
+    forecasts: pl.DataFrame
+    """The combine invitees: a board's columns, `hit, value, pick`, and the baselines' probabilities
+    `base_rate` and `order_probability`."""
+    seed: int = 1
+
+    def between(self, start: int, end: int) -> "Backtest":
+        """Only the classes from `start` to `end`."""
+        return Backtest(
+            self.forecasts.filter(pl.col("draft_year").is_between(start, end)), self.seed
+        )
+
+    def summary(self, top: int = 5) -> pl.DataFrame:
+        """By `position` and `method`: `players, hits, mean_probability, auc, top_hits, brier`.
+
+        Each score has `_low` and `_high`. On a baseline's row, `_gain` is the method's lead over
+        it, with a paired interval. A group's AUC is the mean of its positions'.
+        """
+        p = pl.col("probability")
+        players = self.forecasts.with_columns(
+            score=pl.col("votes") + p / 2 if "votes" in self.forecasts else p,
+            level=0.0,
+            order=-pl.col("pick").fill_null(10**6),
+        )
+        rivals = {
+            players["method"][0]: Rival("score", "probability"),
+            "base rate": Rival("level", "base_rate"),
+        }
+        if not players["order_probability"].has_nulls():
+            rivals["draft order"] = Rival("order", "order_probability")
+        return score_table(players, rivals, top, self.seed)
+
+    def calibration(self, position: str | None = None, bins: int = 10) -> pl.DataFrame:
+        """By `band` of probability: `count`, mean `forecast`, `observed` share, `low`, `high`."""
+        players = self.forecasts.filter(pl.col("position").is_in(check_position(position)))
+        return calibration(players["probability"].to_numpy(), players["hit"].to_numpy(), bins)
+
+
+def backtest(
+    tables: Tables | Any,
+    start: int | None = None,
+    end: int | None = None,
+    position: str | None = None,
+    *,
+    label: str | Label = "starter",
+    method: str | Evolve = "ridge",
+    after_draft: bool = False,
+    train_from: int | None = None,
+    seed: int = 1,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> Backtest:
+    """Replay the classes from `start` to `end`: by default the last 12 whose outcomes are known."""
+    tables, label, chosen = as_tables(tables), as_label(label), as_method(method)
+    truth = tables.prospects.select("player_id", "draft_year", "position", "combine_invite")
+    truth = truth.hstack(outcomes(tables, label))
+    years = _classes(truth.filter("combine_invite"), label, position, start, end, train_from)
+
+    boards, left_out = [], {}
+    for done, year in enumerate(years):
+        evidence = before_draft(tables, year, label, train_from, after_draft)
+        left_out[year] = evidence.left_out
+        positions, run = positions_to_rank(evidence, position), Run(after_draft, seed, jobs)
+        forecasts = forecast(evidence, positions, chosen, run, part(progress, done, len(years)))
+        scored = _as_it_turned_out(evidence, tables, truth)
+        players = with_forecasts(evidence, forecasts).drop("hit", "value", "pick")
+        boards.append(players.join(scored, on="player_id"))
+        progress(done + 1, len(years))
+    _tell_left_out(left_out)
+
+    players = in_order(pl.concat(boards), method_name(chosen))
+    extra = ["hit", "value", "pick", "base_rate", "order_probability"]
+    return Backtest(players.select(*board_columns(players), *extra), seed)
+
+
+def _classes(
+    invitees: pl.DataFrame,
+    label: Label,
+    position: str | None,
+    start: int | None,
+    end: int | None,
+    train_from: int | None,
+) -> list[int]:
+    labelled = invitees.filter(
+        pl.col("measure").is_not_null(), pl.col("position").is_in(check_position(position))
+    )["draft_year"]
+    known = labelled.unique().sort().to_list()
+    if not known:
+        raise InputError(
+            f"No class has {label.window} NFL seasons on record, so none can be scored."
+        )
+    years = [year for year in known if (start or 0) <= year <= (end or known[-1])]
+    if start is None:
+        years = [
+            year
+            for year in years[-_USUAL_CLASSES:]
+            if labelled.is_between(train_from or 0, year - label.window).sum() >= 5 * FEWEST
+        ] or years[-1:]
+    if not years:
+        raise InputError(
+            f"No such class can be scored. Outcomes are known for {known[0]} to {known[-1]}."
+        )
+    if end and end > known[-1]:
+        notice(f"Scoring up to {known[-1]}: the outcomes of later classes are not known yet.")
+    return years
+
+
+def _as_it_turned_out(evidence: Evidence, tables: Tables, truth: pl.DataFrame) -> pl.DataFrame:
+    """The class's invitees, judged by the training players' bar, and the two baselines."""
+    rows = len(evidence.players)  # later classes come later, so these are the same players
+    players = truth.head(rows).with_columns(
+        *evidence.players.select("training", "ranked"), pick=tables.prospects["pick"].head(rows)
+    )
+    players = players.with_columns(hit=evidence.label.hit(pl.col("training")), log_pick=LOG_PICK)
+    order = np.full(rows, np.nan)
+    hit, log_pick = players.select("hit", "log_pick").cast(pl.Float64).to_numpy().T
+    for position in evidence.learnable:
+        taught = evidence.mask("training", position) & ~np.isnan(log_pick)
+        if taught.any():
+            intercept, slope = fit_odds(log_pick[taught, None], hit[taught], precision=0.1)
+            at = evidence.mask("ranked", position)
+            order[at] = probability(intercept + slope * log_pick[at])
+    return (
+        players.with_columns(
+            base_rate=pl.col("hit").filter("training").mean().over("position"),
+            order_probability=pl.Series(order, nan_to_null=True),
+        )
+        .filter("ranked", "combine_invite", pl.col("hit").is_not_null())
+        .select("player_id", "hit", "value", "pick", "base_rate", "order_probability")
+    )
+
+
+def _tell_left_out(by_year: dict[int, dict[str, str]]) -> None:
+    reasons = {}
+    for left_out in by_year.values():
+        for column, reason in left_out.items():
+            years = [str(year) for year, own in by_year.items() if own.get(column) == reason]
+            when = "" if len(years) == len(by_year) else f" in {', '.join(years)}"
+            reasons[f"{column}{when}"] = reason
+    tell_left_out(reasons)

@@ -9,7 +9,13 @@ from polars.testing import assert_frame_equal
 
 from formbook.messages import InputError
 from formbook.tables import database as module
-from formbook.tables.database import hide_password, is_url, read_database, write_database
+from formbook.tables.database import (
+    hide_password,
+    is_url,
+    read_database,
+    same_database,
+    write_database,
+)
 from tests.databases import PASSWORD, dump, execute, new_mariadb
 
 ONE, TWO = pl.DataFrame({"n": [1]}), pl.DataFrame({"n": [2]})
@@ -165,6 +171,13 @@ def test_sqlite_needs_a_real_file(tmp_path):
 def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "sqlalchemy", None)
     assert "[sql]" in refusal(read_database, "sqlite:///a.db", ["a"])
+
+
+def test_one_database_is_known_under_its_several_addresses():
+    one = "mysql://ann:pw@localhost/nfl"
+    assert same_database(one, "mariadb+pymysql://bob@127.0.0.1:3306/nfl")
+    for other in [f"{one}2", "postgresql://localhost/nfl", "mysql://localhost:3307/nfl", "nfl"]:
+        assert not same_database(one, other)
 
 
 def test_a_path_is_not_an_address():

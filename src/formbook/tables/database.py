@@ -38,6 +38,21 @@ def hide_password(url: str) -> str:
     return url
 
 
+def same_database(one: str, other: str) -> bool:
+    """Whether two addresses name one database, whatever the user and the driver."""
+
+    def place(url: str) -> object:
+        address = _parse(url)
+        kind = address.get_backend_name().replace("mariadb", "mysql")
+        if kind == "sqlite":
+            return Path(address.database or "").resolve()
+        host = "localhost" if address.host in (None, "127.0.0.1", "::1") else address.host
+        port = None if address.port in (3306, 5432) else address.port
+        return kind, host, port, address.query.get("unix_socket"), address.database
+
+    return is_url(one) and is_url(other) and place(one) == place(other)
+
+
 def read_database(url: str, names: Iterable[str]) -> dict[str, pl.DataFrame]:
     """Those of the named tables or views that exist, in any letter case, as of one moment."""
     with _transaction(url, writing=False) as connection:
@@ -73,10 +88,9 @@ def write_database(url: str, tables: Mapping[str, pl.DataFrame], replace: bool =
 @contextmanager
 def _transaction(url: str, writing: bool) -> Iterator[Connection]:
     """One transaction, with the driver's failures turned into messages that are safe to show."""
-    with needs_extra("sql"):
-        import sqlalchemy as sql
-
     address = _parse(url)
+    import sqlalchemy as sql
+
     sqlite = address.get_backend_name() == "sqlite"
     if sqlite and address.database in (None, "", ":memory:"):
         raise InputError(f"{hide_password(url)} names no file. Write it as sqlite:///nfl.db")
@@ -105,7 +119,8 @@ def _transaction(url: str, writing: bool) -> Iterator[Connection]:
 
 
 def _parse(url: str) -> URL:
-    import sqlalchemy as sql
+    with needs_extra("sql"):
+        import sqlalchemy as sql
 
     try:
         address = sql.make_url(url)

@@ -1,0 +1,1 @@
+"""The three draft tables, built from the files of nflverse and sportsdataverse."""

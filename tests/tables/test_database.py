@@ -122,6 +122,14 @@ def test_every_usual_scheme_reaches_mariadb(mariadb_socket, scheme):
     assert dump(url) == {"a": [("李",)]}
 
 
+def test_the_login_can_come_from_mysqls_option_file(mariadb_socket, tmp_path, monkeypatch):
+    login, _, place = new_mariadb(mariadb_socket).partition("//")[2].partition("@")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / ".my.cnf").write_text("[client]\nuser={}\npassword={}".format(*login.split(":")))
+    write_database(f"mysql://{place}&read_default_file=~/.my.cnf", {"a": ONE})
+    assert dump(f"mysql+pymysql://{login}@{place}") == {"a": [(1,)]}
+
+
 @pytest.mark.parametrize(
     ("right", "wrong", "cause"),
     [

@@ -7,7 +7,7 @@ import secrets
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 import polars as pl
@@ -200,7 +200,7 @@ def _create(connection: Connection, name: str, frame: pl.DataFrame) -> None:
     types = {bool: sql.Boolean, int: sql.BigInteger, float: sql.Double}
     # Values are bound by these plain keys, so that a column's own name may be any text.
     keys = [f"c{i}" for i in range(frame.width)]
-    columns = [
+    columns: list[sql.Column[Any]] = [
         sql.Column(column.name, types.get(column.dtype.to_python(), sql.Text), key=key)
         for key, column in zip(keys, frame, strict=True)
     ]

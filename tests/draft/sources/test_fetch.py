@@ -123,7 +123,7 @@ def test_files_of_unknown_origin_are_the_users(tmp_path, record):
 
 
 @pytest.mark.parametrize("name", ["combine.parquet", "draft_picks.csv"])
-@pytest.mark.parametrize("fault", ["cut", "cut-unmarked", 429, b"<html>\nSign in\n"])
+@pytest.mark.parametrize("fault", ["cut", "cut-unmarked", 429, b"<p>Closed for the season\n"])
 def test_a_failed_fetch_changes_no_table_and_the_next_one_works(run, mirror, tmp_path, name, fault):
     run()
     before = contents(tmp_path / "nfl")

@@ -1,4 +1,4 @@
-"""Each prospect's college seasons, summed from box scores.
+"""Each prospect's college seasons, found among those of all college players.
 
 The join sees a name, a school, a position and a year, and nothing else. ESPN's id is also in the
 NFL's records, but using it would give fuller histories to those who later succeeded.
@@ -10,25 +10,9 @@ from formbook.draft.sources import names
 from formbook.draft.sources.pairing import Rule, pair
 from formbook.messages import notice
 
-MIN_TEAM_GAMES = 4
-"""Small schools appear only when they meet a large one, and those few games are no season."""
 LONGEST_CAREER = 7
 REGULAR_PLAYS = 15
 
-# Our column: the box score's category, its column, and the one that some games use instead.
-_STATISTICS = {
-    "completions": ("passing", "completions/passingAttempts", "stat_1"),
-    "attempts": ("passing", "completions/passingAttempts", "stat_1"),
-    "passing_yards": ("passing", "passingYards", "stat_2"),
-    "passing_tds": ("passing", "passingTouchdowns", "stat_4"),
-    "interceptions": ("passing", "interceptions", "stat_5"),
-    "carries": ("rushing", "rushingAttempts", "stat_1"),
-    "rushing_yards": ("rushing", "rushingYards", "stat_2"),
-    "rushing_tds": ("rushing", "rushingTouchdowns", "stat_4"),
-    "receptions": ("receiving", "receptions", "stat_1"),
-    "receiving_yards": ("receiving", "receivingYards", "stat_2"),
-    "receiving_tds": ("receiving", "receivingTouchdowns", "stat_4"),
-}
 _MAIN_PLAY = {"QB": "attempts", "RB": "carries", "WR": "receptions", "TE": "receptions"}
 _CONFERENCES = {
     "American Athletic": "American",
@@ -41,18 +25,10 @@ _CONFERENCES = {
 
 
 def athlete_seasons(
-    player_box: pl.DataFrame, team_box: pl.DataFrame, conferences: pl.DataFrame
+    totals: pl.DataFrame, team_box: pl.DataFrame, conferences: pl.DataFrame
 ) -> pl.DataFrame:
-    """Every college player's season totals. `games` counts those in which he had a statistic."""
-    lines = (
-        player_box.filter(
-            pl.col("game_id").n_unique().over("team_id", "season") >= MIN_TEAM_GAMES,
-            pl.col("athlete_id") > 0,  # The others are plays charged to the team.
-        )
-        .unique(["athlete_id", "game_id", "category"], keep="last", maintain_order=True)
-        .with_columns(_statistic(name) for name in _STATISTICS)
-    )
-    if unreadable := lines.filter(pl.any_horizontal(pl.col(*_STATISTICS).is_null())).height:
+    """Every college player's `season_totals`, with his school and its conference."""
+    if unreadable := totals["unreadable"].sum():
         notice(f"{unreadable:,} college box score lines lack a number, which the totals leave out.")
     schools = (
         team_box.drop_nulls()
@@ -60,18 +36,10 @@ def athlete_seasons(
         .group_by("team_id")
         .agg(school=names.school_of_team(pl.col("team_name").last()))
     )
+    team_season = ["team_id", "season"]
     return (
-        lines.group_by("athlete_id", "season")
-        .agg(
-            pl.col("athlete_name").last(),
-            pl.col("team_id").mode().min(),
-            *map(_total, _STATISTICS),
-            games=pl.col("game_id").n_unique(),
-        )
-        .join(schools, on="team_id", how="left")
-        .join(
-            conferences.unique(["team_id", "season"], keep="first"), ["team_id", "season"], "left"
-        )
+        totals.join(schools, on="team_id", how="left")
+        .join(conferences.unique(team_season, keep="first"), on=team_season, how="left")
         .with_columns(pl.col("conference").replace(_CONFERENCES))
     )
 
@@ -109,17 +77,3 @@ def college_seasons(prospects: pl.DataFrame, athletes: pl.DataFrame) -> pl.DataF
         .filter(years_before.is_between(1, LONGEST_CAREER))
         .sort("player_id", "season")
     )
-
-
-def _statistic(name: str) -> pl.Expr:
-    """The number in a line of its category, null if unreadable, and 0 in any other line."""
-    category, column, stand_in = _STATISTICS[name]
-    pattern = {"completions": r"^(\d+)/", "attempts": r"/(\d+)$"}.get(name, r"^(-?\d+)(?:\.0)?$")
-    number = pl.coalesce(column, stand_in).str.extract(pattern).cast(pl.Int64)
-    return pl.when(category=category).then(number).otherwise(0).alias(name)
-
-
-def _total(name: str) -> pl.Expr:
-    """Blank, and not 0, where all that is known is that some number is missing."""
-    column = pl.col(name)
-    return pl.when((column.sum() != 0) | (column.null_count() == 0)).then(column.sum())

@@ -1,13 +1,14 @@
 """Which files the publishers serve, where, and the columns that we take from each."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from datetime import date
 from io import BytesIO
 from pathlib import Path
 
 import polars as pl
 
+from formbook.draft.sources.box_scores import season_totals
 from formbook.messages import InputError, Progress, notice
 from formbook.tables.download import Remote, download
 
@@ -34,9 +35,11 @@ class Dataset:
     text: str
     whole: str = ""
     decimal: str = ""
-    sometimes: str = field(default="", kw_only=True)
+    sometimes: str = ""
     """Text columns that a season may lack."""
-    first_season: int | None = field(default=None, kw_only=True)
+    first_season: int | None = None
+    condense: Callable[[pl.DataFrame], pl.DataFrame] = lambda frame: frame
+    """Applied to each file as it is read, where all the seasons' rows would fill the memory."""
 
     @property
     def schema(self) -> dict[str, type[pl.DataType]]:
@@ -86,6 +89,7 @@ DATASETS = {
         "rushingAttempts rushingYards rushingTouchdowns receptions receivingYards "
         "receivingTouchdowns stat_1 stat_2 stat_4 stat_5",
         first_season=2004,
+        condense=season_totals,
     ),
     "team_box": Dataset(
         f"{_COLLEGE}/espn_cfb_team_box/team_box_{{season}}.parquet",
@@ -125,10 +129,10 @@ def _download(
         first = dataset.first_season
         files += [(name, season) for season in (range(first, last + 1) if first else [None])]
     paths = download([_remote(datasets[name], season) for name, season in files], mirror, progress)
-    parts = {name: [pl.DataFrame(schema=dataset.schema)] for name, dataset in datasets.items()}
+    parts = {name: [it.condense(pl.DataFrame(schema=it.schema))] for name, it in datasets.items()}
     for (name, season), path in zip(files, paths, strict=True):
         if path:
-            parts[name].append(_read(path, datasets[name], season))
+            parts[name].append(datasets[name].condense(_read(path, datasets[name], season)))
     return {name: pl.concat(frames) for name, frames in parts.items()}
 
 
@@ -146,7 +150,8 @@ def _check_parquet(content: bytes) -> None:
 
 
 def _check_csv(content: bytes) -> None:
-    if not content.endswith(b"\n") or b"season" not in content.partition(b"\n")[0]:
+    header = pl.read_csv(content.partition(b"\n")[0], infer_schema=False).columns
+    if "season" not in header or not content.endswith(b"\n"):
         raise ValueError("not a whole table of seasons")
 
 

@@ -118,18 +118,19 @@ class Search:
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:
     """Show Typer each field of a dataclass parameter as an option of its own."""
-    groups, flat = {}, []
+    groups: dict[str, Any] = {}
+    flat: list[inspect.Parameter] = []
     for name, parameter in inspect.signature(command).parameters.items():
         if is_dataclass(parameter.annotation):
             groups[name] = parameter.annotation
-            flat += inspect.signature(groups[name]).parameters.values()  # type: ignore[arg-type]
+            flat += inspect.signature(groups[name]).parameters.values()
         else:
             flat.append(parameter)
 
     @wraps(command)
     def run(**given: Any) -> None:
         for name, group in groups.items():
-            given[name] = group(**{it.name: given.pop(it.name) for it in fields(group)})  # type: ignore[operator]
+            given[name] = group(**{it.name: given.pop(it.name) for it in fields(group)})
         command(**given)
 
     run.__signature__ = inspect.Signature([it.replace(kind=it.KEYWORD_ONLY) for it in flat])  # type: ignore[attr-defined]

@@ -10,7 +10,7 @@ import numpy as np
 
 import formbook
 from formbook.draft.methods import Evolve, Run, Task, evolve
-from formbook.messages import Progress
+from formbook.messages import InputError, Progress, notice
 from formbook.selection import fit_learner
 from formbook.tables.cache import cache_folder
 from formbook.tables.write import write_file
@@ -30,7 +30,6 @@ class Result(msgspec.Struct, frozen=True):
 
 class Cell(NamedTuple):
     position: str
-    label: str
     task: Task
     method: Evolve
     seed: int
@@ -62,7 +61,10 @@ class Cell(NamedTuple):
             searched.probability.tolist(),
             np.asarray(searched.votes).tolist(),
         )
-        write_file(self.path, msgspec.json.encode(result))
+        try:
+            write_file(self.path, msgspec.json.encode(result))
+        except InputError as error:
+            notice(f"{error} The study goes on, but could not resume from here.")
         return result
 
 

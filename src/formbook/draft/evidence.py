@@ -1,11 +1,15 @@
 """What was known on the eve of a draft: the only door from the tables to a model."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from formbook.draft.blanks import FEWEST, hindsight_columns, why_leave_out
 from formbook.draft.features import FEATURES, Feature, feature_values, own_features
 from formbook.draft.labels import Label, outcomes
 from formbook.draft.schema import MEASUREMENTS, POSITIONS
@@ -17,9 +21,6 @@ from formbook.messages import InputError
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
-FEWEST = 10
-"""The fewest training players with which a position is ranked, or a feature is used."""
-LEAKS = "being blank gives away who never played"
 LOG_PICK = pl.when(pl.col("pick").is_not_null().any().over("draft_year")).then(
     pl.col("pick").fill_null(UNDRAFTED).clip(1, UNDRAFTED).log()
 )
@@ -46,25 +47,22 @@ class Evidence:
         """A column of `players`, with NaN where it is not known."""
         return self.players[column].cast(pl.Float64).to_numpy()
 
-    def table(self, position: str) -> tuple[list[Feature], Floats]:
-        """The position's features that vary among its training players, and everyone's values."""
-        trained = self.values.filter(self.mask("training", position))
-        features = [
-            feature
-            for feature in self.features
-            if (seen := trained[feature.name].drop_nulls()).len() >= FEWEST and seen.n_unique() > 1
-        ]
-        if not features:
-            raise InputError(
-                f"No number is known for both the past {position}s and the class to rank. "
-                "Add measurements or college seasons."
-            )
-        return features, self.values.select(feature.name for feature in features).to_numpy()
+    @cached_property
+    def learnable(self) -> dict[str, list[Feature]]:
+        """The positions that can be ranked, with the features that vary among their players."""
+        x, found = self.table(self.features), {}
+        for position in POSITIONS:
+            past = x[self.mask("training", position)]
+            if len(past) >= FEWEST:
+                usable = np.isfinite(past).sum(axis=0) >= FEWEST
+                usable &= np.fmax.reduce(past) > np.fmin.reduce(past)
+                if usable.any():
+                    found[position] = list(compress(self.features, usable))
+        return found
 
-    @property
-    def learnable(self) -> list[str]:
-        """The positions with enough training players."""
-        return [name for name in POSITIONS if self.mask("training", name).sum() >= FEWEST]
+    def table(self, features: Sequence[Feature]) -> Floats:
+        """[player, feature], with NaN for a blank."""
+        return self.values.to_numpy()[:, [self.values.columns.index(it.name) for it in features]]
 
 
 def before_draft(
@@ -76,7 +74,8 @@ def before_draft(
         raise InputError(f"There is no class of {year}. The prospects run from {span}.")
     known = tables.until(last_class=year, last_season=year - 1)
     first = train_from or tables.classes[0]
-    evidence = gather(known, label, range(first, year - label.window + 1), range(year, year + 1))
+    training, ranked = range(first, year - label.window + 1), range(year, year + 1)
+    evidence = gather(known, label, training, ranked, hindsight_columns(tables, label))
     if not picks:
         hidden = pl.when(~pl.col("ranked")).then(pl.col("round", "pick", "log_pick"))
         return replace(evidence, players=evidence.players.with_columns(hidden))
@@ -88,10 +87,16 @@ def before_draft(
 
 
 def gather(
-    tables: Tables, label: Label, training: range, ranked: range, careers: bool = False
+    tables: Tables,
+    label: Label,
+    training: range,
+    ranked: range,
+    barred: Mapping[str, str],
+    careers: bool = False,
 ) -> Evidence:
     """The evidence for ranking some classes after learning from the outcomes of others."""
     year = pl.col("draft_year")
+    known = pl.col("measure").is_not_null()
     players = (
         tables.prospects.select(
             "draft_year", "position", "player_id", "name", "school", "round", "pick"
@@ -103,7 +108,7 @@ def gather(
             log_pick=LOG_PICK,
         )
         .with_columns(past=pl.col("invited") & year.is_between(training.start, ranked.start - 1))
-        .with_columns(training=pl.col("past") & (year < training.stop) & _is_known("measure"))
+        .with_columns(training=pl.col("past") & (year < training.stop) & known)
     )
     if not careers:  # a user's label column may hold outcomes that were not known yet
         players = players.with_columns(pl.when(year < training.stop).then("measure"))
@@ -112,7 +117,7 @@ def gather(
 
     columns = [*MEASUREMENTS, *tables.own_columns]
     is_label = [column_name(label.name)] if label.is_own else []
-    reasons = {n: _reason_to_leave_out(tables.prospects[n], players) for n in columns}
+    reasons = {n: barred.get(n) or why_leave_out(tables.prospects[n], players) for n in columns}
     left_out = {name: why for name, why in reasons.items() if why and name not in is_label}
     values = feature_values(tables, players["training"], [*left_out, *is_label])
 
@@ -120,29 +125,6 @@ def gather(
     features = [*FEATURES, *own_features(tables).values()]
     usable = tuple(feature for feature in features if to_rank[feature.name].count())
     return Evidence(players, values, usable, label, left_out)
-
-
-def _is_known(column: str) -> pl.Expr:
-    return pl.col(column).is_not_null()
-
-
-def _reason_to_leave_out(column: pl.Series, players: pl.DataFrame) -> str | None:
-    """A blank can give the answer away: birth dates, say, are on record for those who played."""
-    if not column.count():
-        return None
-    rows = players.with_columns(
-        blank=column.is_null(), played=pl.coalesce(pl.col("games") > 0, "hit")
-    )
-    lacking, having = (rows.filter("training", blank=it)["played"] for it in (True, False))
-    if len(lacking) >= 20 and lacking.sum() * len(having) < having.sum() * len(lacking) / 4:
-        return LEAKS
-    ranked = rows.filter("ranked")
-    judged = ranked.filter("invited") if ranked["invited"].any() else ranked
-    if (~judged["blank"]).sum() < 0.1 * len(judged):
-        return "known for under 10% of the class"
-    if len(having) < FEWEST:
-        return "known for too few past players to learn from"
-    return None
 
 
 def _need_training(players: pl.DataFrame, label: Label, classes: range, tables: Tables) -> None:

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from formbook.draft.evidence import LEAKS, Evidence, Floats
+from formbook.draft.blanks import HINDSIGHT, LEAKS
+from formbook.draft.evidence import Evidence, Floats
 from formbook.draft.features import FEATURES, OWN, YES_OR_NO, Feature
 from formbook.draft.labels import Label
 from formbook.draft.methods import ridge_forecasts
@@ -114,7 +115,7 @@ def _measures(evidence: Evidence, fit: Ridge, position: str) -> pl.DataFrame:
     for feature in fit.inputs.features[position].values():
         x = evidence.values[feature.name].to_numpy()
         peers = np.sort(x[past & ~np.isnan(x)])
-        below = sum(np.searchsorted(peers, x[ranked], side) for side in ("left", "right"))
+        below = peers.searchsorted(x[ranked], "left") + peers.searchsorted(x[ranked], "right")
         shares = 0.5 + (feature.better or 1) * (below / (2 * len(peers)) - 0.5)
         for who, value, share in zip(ids, x[ranked].tolist(), shares.tolist(), strict=True):
             shown = (None,) * 3 if np.isnan(value) else _shown(feature, value, share)
@@ -160,7 +161,7 @@ def _reasons(evidence: Evidence, fit: Ridge, position: str, measures: pl.DataFra
 
 
 def _missing(evidence: Evidence, position: str) -> pl.DataFrame:
-    leaks = [name for name, why in evidence.left_out.items() if why == LEAKS]
+    leaks = [name for name, why in evidence.left_out.items() if why in (LEAKS, HINDSIGHT)]
     titles = {"career_production": "college statistics"} | {
         feature.name: feature.title
         for feature in (*FEATURES, *evidence.features)
@@ -168,18 +169,14 @@ def _missing(evidence: Evidence, position: str) -> pl.DataFrame:
         and position in feature.positions
         and feature.name not in leaks
     }
-    return (
-        evidence.players.select("player_id")
-        .hstack(evidence.values.select(pl.col(list(titles)).is_null()))
-        .filter(evidence.mask("ranked", position))
-        .unpivot(index="player_id", variable_name="what")
-        .filter("value")
-        .select("player_id", pl.col("what").replace(titles))
-    )
+    ranked = evidence.mask("ranked", position)
+    who, what = np.nonzero(np.isnan(evidence.values.select(*titles).to_numpy()[ranked]))
+    ids = evidence.players.select("player_id").filter(ranked)
+    return ids[who].with_columns(what=pl.Series(titles.values()).gather(what))
 
 
 def _comparables(evidence: Evidence, fit: Ridge, position: str) -> pl.DataFrame:
-    ranked = np.flatnonzero(evidence.mask("ranked", position))
+    ranked = np.flatnonzero(evidence.mask("ranked", position)).tolist()
     past = np.flatnonzero(evidence.mask("training", position))
     nearest = [
         past[np.argsort(_distances(fit, row, past), kind="stable")[:COMPARABLES]] for row in ranked

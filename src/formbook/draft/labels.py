@@ -34,6 +34,10 @@ class Label:
         return self.name not in THRESHOLDS
 
     @property
+    def is_top_share(self) -> bool:
+        return self.name in ("starter", "elite")
+
+    @property
     def share(self) -> float:
         return self.threshold or THRESHOLDS[self.name]
 

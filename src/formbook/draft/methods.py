@@ -109,7 +109,8 @@ class Task(NamedTuple):
 
     @classmethod
     def of(cls, evidence: Evidence, position: str, after_draft: bool = False) -> "Task":
-        features, x = evidence.table(position)
+        features = evidence.learnable[position]
+        x = evidence.table(features)
         if after_draft:
             features, x = [*features, _PICK], np.column_stack([x, evidence.numbers("log_pick")])
         training = evidence.mask("training", position)

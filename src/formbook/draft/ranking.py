@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from formbook.draft.evidence import FEWEST, Evidence, before_draft
+from formbook.draft.blanks import FEWEST
+from formbook.draft.evidence import Evidence, before_draft
 from formbook.draft.labels import Label, as_label
 from formbook.draft.methods import (
     Evolve,
@@ -116,8 +117,9 @@ def positions_to_rank(evidence: Evidence, position: str | None) -> list[str]:
     ready = [name for name in present if name in evidence.learnable]
     if unready := ", ".join(name for name in present if name not in ready):
         problem = (
-            f"Cannot rank {unready} in {year}: it takes {FEWEST} past players with a known "
-            "outcome at a position. Add earlier classes."
+            f"Cannot rank {unready} in {year}: a position needs {FEWEST} past players with a "
+            "known outcome, and a number that is known for both them and this class. Add earlier "
+            "classes, measurements or college seasons."
         )
         if not ready:
             raise InputError(problem)

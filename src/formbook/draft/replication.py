@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from formbook.draft.blanks import hindsight_columns
 from formbook.draft.cells import Cell, Result
 from formbook.draft.evidence import Evidence, gather
 from formbook.draft.labels import THRESHOLDS, Label, as_label
@@ -53,14 +54,18 @@ def study(
     `high`, the `mean_round` of the drafted ones, and how its order of all the test players agrees
     with the label (`auc`) and with their value (`value_correlation`, Spearman's).
     """
-    tables = as_tables(tables).until(test_to, test_to)
+    whole = as_tables(tables)
+    tables = whole.until(test_to, test_to)
     if not tables.classes or not tables.classes[0] <= train_to < tables.classes[-1]:
         raise InputError(
             f"The study trains on classes up to {train_to} and tests on the later ones up to "
             f"{test_to}, but the tables lack one or the other. Set --train-to and --test-to."
         )
     split = range(tables.classes[0], train_to + 1), range(train_to + 1, test_to + 1)
-    evidence = {it.name: _evidence(tables, it, *split) for it in map(as_label, labels)}
+    evidence = {
+        it.name: _invitees(gather(tables, it, *split, hindsight_columns(whole, it), careers=True))
+        for it in map(as_label, labels)
+    }
     tell_left_out({k: why for own in evidence.values() for k, why in own.left_out.items()})
 
     tasks = {
@@ -69,8 +74,8 @@ def study(
         for position in positions_to_rank(evidence[label], wanted)
     }
     cells = [
-        Cell(*key, task, Evolve(learner, settings, executor), seed)
-        for learner, (key, task) in product(dict.fromkeys(learners), tasks.items())
+        Cell(position, task, Evolve(learner, settings, executor), seed)
+        for learner, ((position, _), task) in product(dict.fromkeys(learners), tasks.items())
     ]
     results = list(_results(cells, jobs, progress))
 
@@ -90,8 +95,7 @@ def study(
     return frame.select(*list(_COLUMNS)[:7], *shares, *list(_COLUMNS)[7:])
 
 
-def _evidence(tables: Tables, label: Label, training: range, test: range) -> Evidence:
-    evidence = gather(tables, label, training, test, careers=True)
+def _invitees(evidence: Evidence) -> Evidence:
     players = evidence.players.with_columns(
         ranked=pl.col("ranked") & pl.col("invited") & pl.col("hit").is_not_null()
     )
@@ -109,10 +113,10 @@ def _results(cells: Sequence[Cell], jobs: int | None, progress: Progress) -> Ite
     }
     total, spent = sum(seconds[cell.method.learner, cell.position] for cell in to_do), 0.0
     if to_do:
-        kept = len(cells) - len(to_do)
+        kept = f", with {len(cells) - len(to_do)} kept from before" if any(stored) else ""
         notice(
-            f"Searches to run: {len(to_do)}{f', with {kept} kept from before' if kept else ''}. That "
-            f"takes about {_duration(total)} here. A stopped study resumes where it was."
+            f"Searches to run: {len(to_do)}{kept}. That takes about {_duration(total)} here. "
+            "A stopped study resumes where it was."
         )
     for cell, result in zip(cells, stored, strict=True):
         if result is None:

@@ -19,10 +19,7 @@ OWN_EFFECT = 0.5
 PICK_SHARE = 0.7
 """How much of the target is the pick. The league's judgement is less noisy than one career."""
 
-_GRADE_PRIOR, _GRADE_PRECISION = (
-    1.0,
-    2.0,
-)  # log-odds per standard deviation; matters in small tables
+_GRADE_PRIOR, _GRADE_PRECISION = 1.0, 2.0  # log-odds a standard deviation, for small tables
 _TREND_PRECISION = 10.0  # on the drift of the hit rate, in log-odds a decade
 _LEAST_SLOPE = 1e-3  # so that the order never turns over
 
@@ -72,17 +69,25 @@ def fit_ridge(evidence: Evidence, after_draft: bool = False) -> Ridge:
         per_grade, pick = _weigh_against_pick(evidence, grade, at, training)
         grade, weights = per_grade * grade + pick, per_grade * weights
 
+    baseline, per_grade = _calibrate(evidence, grade, at, training)
+    return Ridge(given, per_grade * weights, baseline, per_grade * pick)
+
+
+def _calibrate(evidence: Evidence, grade: Floats, at: Mask, training: Mask) -> tuple[Floats, float]:
+    """Each player's log-odds of a hit at a grade of 0, and what a grade of 1 adds to them."""
     spread = grade[training].std() or 1.0
     decades = evidence.numbers("draft_year") / 10
     decades = np.minimum(decades, decades[training].max() + 0.5) - decades[training].mean()
-    intercept, slope, trend = fit_odds(
-        np.column_stack([grade / spread, decades])[training],
+    # A top share is as common at every position. Other labels are not.
+    positions = at[:, :0] if evidence.label.is_top_share else at
+    context = np.column_stack([decades, positions])
+    intercept, slope, *shifts = fit_odds(
+        np.column_stack([grade / spread, context])[training],
         evidence.numbers("hit")[training],
-        precision=[_GRADE_PRECISION, _TREND_PRECISION],
-        prior=[_GRADE_PRIOR, 0],
+        precision=[_GRADE_PRECISION, _TREND_PRECISION, *[1.0] * positions.shape[1]],
+        prior=[_GRADE_PRIOR, *[0.0] * context.shape[1]],
     )
-    scale = max(slope, _LEAST_SLOPE) / spread
-    return Ridge(given, scale * weights, intercept + trend * decades, scale * pick)
+    return intercept + context @ shifts, max(slope, _LEAST_SLOPE) / spread
 
 
 def _weigh_against_pick(

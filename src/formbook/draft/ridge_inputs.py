@@ -50,11 +50,10 @@ def inputs(evidence: Evidence) -> Inputs:
     either_way = np.zeros(z.shape[1], np.bool_)
     year, past = evidence.numbers("draft_year"), evidence.mask("past")
 
-    for position in evidence.learnable:
+    for position, usable in evidence.learnable.items():
         rows = (evidence.players["position"] == position).to_numpy()
         features[position] = {}
-        usable, values = evidence.table(position)
-        for feature, x in zip(usable, values[rows].T, strict=True):
+        for feature, x in zip(usable, evidence.table(usable)[rows].T, strict=True):
             if role := _role(feature, position):
                 column = columns.setdefault(role, len(columns))
                 either_way[column] = not feature.better or evidence.label.is_own

@@ -64,24 +64,23 @@ def _tables_in(source: Source, columns: Mapping[str, str]) -> Iterator[tuple[str
             yield _recognise(sheet, columns)
         except NotATable as refusal:
             refusals.append(refusal)
-    if refusals and len(refusals) >= len(sheets) and (source.named or _named(source.name, source)):
+    if refusals and len(refusals) >= len(sheets) and (source.named or _named(source.name)):
         raise refusals[0]
     for skipped in refusals:
         notice(f"Skipped {str(skipped).split('. ')[0].rstrip('.')}.")
 
 
-def _named(title: str, source: Source) -> str | None:
-    """The table that a title names last, so that a sheet's name outranks its workbook's."""
-    own = title.removeprefix(str(source.path.parent)) if source.path else title
-    names = {header_key(name): name for name in TABLES}
-    mentions = re.findall("|".join(names), header_key(own))
-    return names[mentions[-1]] if mentions else None
+def _named(title: str) -> str | None:
+    """The table, if any, whose very name a file, sheet or database table has."""
+    last = re.split(r"[/\\]|, (?:sheet|table) ", title)[-1]
+    return next(
+        (name for name in TABLES if header_key(name) == header_key(last.split(".")[0])), None
+    )
 
 
 def _recognise(sheet: Sheet, columns: Mapping[str, str]) -> tuple[str, Sheet, Header]:
     headers, refusals = {}, []
-    named = _named(sheet.name, sheet.source)
-    for name in sorted(TABLES, key=lambda name: name != named):
+    for name in [named] if (named := _named(sheet.name)) else TABLES:
         own = {column: header for column, header in columns.items() if column in TABLES[name]}
         try:
             headers[name] = find_header(sheet, LAYOUTS[name], own)
@@ -89,20 +88,18 @@ def _recognise(sheet: Sheet, columns: Mapping[str, str]) -> tuple[str, Sheet, He
             refusals.append(refusal)
     if not headers:
         raise refusals[0]
-    name = max(headers, key=lambda name: len(headers[name].positions) + (name == named) * 3)
-    if named and named not in headers and len(headers[name].positions) <= 4:
-        raise refusals[0]
-    header = headers[name]
-    if set(map(header_key, header.cells)) >= _BOARD_HEADERS:
+    matched = {name: len(header.positions) for name, header in headers.items()}
+    name = max(matched, key=matched.__getitem__)
+    if set(map(header_key, headers[name].cells)) >= _BOARD_HEADERS:
         raise NotATable(f"{sheet.name} is a board, not one of the three tables.")
     if name == "prospects":
-        return name, sheet, _with_own_columns(sheet, header, columns)
-    if len({len(header.positions) for header in headers.values()}) < len(headers) and not named:
+        return name, sheet, _with_own_columns(sheet, headers[name], columns)
+    if matched.get("college_seasons") == matched.get("pro_seasons"):
         raise InputError(
             f"{sheet.name} could hold college or NFL seasons. "
             "Give it a school or a team column, or call it college_seasons or pro_seasons."
         )
-    return name, sheet, header
+    return name, sheet, headers[name]
 
 
 def _with_own_columns(sheet: Sheet, header: Header, columns: Mapping[str, str]) -> Header:

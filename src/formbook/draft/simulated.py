@@ -5,7 +5,6 @@ from itertools import product
 import numpy as np
 import polars as pl
 
-from formbook.draft.evidence import Floats
 from formbook.numerics.workers import generator
 
 FIRST_CLASS, LAST_CLASS = 1999, 2026
@@ -83,7 +82,7 @@ def simulated_frames(seed: int = 1) -> dict[str, pl.DataFrame]:
 
 
 def _statistics(
-    rng: np.random.Generator, kind: np.ndarray, form: Floats, use: Floats, games: np.ndarray
+    rng: np.random.Generator, kind: np.ndarray, form: np.ndarray, use: np.ndarray, games: np.ndarray
 ) -> pl.DataFrame:
     form = form.clip(-3, 3)
     load, edge = use * (1 + 0.18 * form), 1 + 0.06 * form

@@ -1,5 +1,6 @@
 """The prospects, their college seasons and their NFL seasons: read once, checked and typed."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,6 +14,8 @@ from formbook.draft.sheets import LAYOUTS, sort_sheets
 from formbook.messages import InputError, notice
 from formbook.tables.database import hide_password, is_url, read_database
 from formbook.tables.sources import Source, find_sources
+
+_SQLITE_FILE = re.compile(r"^sqlite[^:]*:///([^?]+)")
 
 
 @dataclass(frozen=True)
@@ -69,8 +72,10 @@ def read_tables(*data: Any, columns: Mapping[str, str] | None = None) -> Tables:
         raise InputError(f"Found no prospects table in {where}. It needs the columns {needed}.")
     if "college_seasons" not in cells:
         notice("Found no college_seasons table, so only the prospects' own columns are used.")
-    files = {origin.source.path for table in cells.values() for origin in table.origins}
-    return Tables(**checked_frames(cells), files=tuple(sorted(filter(None, files))))  # type: ignore[arg-type]
+    files = [origin.source.path for table in cells.values() for origin in table.origins]
+    files += [Path(file) for url in filter(is_url, data) for file in _SQLITE_FILE.findall(url)]
+    prospects, college, pro = checked_frames(cells).values()
+    return Tables(prospects, college, pro, tuple(sorted(set(filter(None, files)))))
 
 
 def as_tables(data: Any) -> Tables:

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from formbook.draft.evidence import FEWEST, LOG_PICK, Evidence, before_draft
+from formbook.draft.blanks import FEWEST
+from formbook.draft.evidence import LOG_PICK, Evidence, before_draft
 from formbook.draft.labels import Label, as_label, outcomes
 from formbook.draft.methods import (
     Evolve,

@@ -118,12 +118,15 @@ def test_frames_workbooks_and_unnamed_files_are_known_by_their_headers(folder, t
 def test_other_files_in_the_folder_are_skipped_aloud(folder, caplog):
     path = folder()
     clean = draft.read_tables(path)
+    (path / "prospects.csv.bak").write_text(FILES["prospects"])
+    (path / "prospects.pdf").write_text("%PDF")
     (path / "notes.txt").write_text("Call the agent.")
     (path / "top prospects.csv").write_text(
         "draft_year,position,rank,player_id,name,method,probability\n2020,WR,1,a,Abe,ridge,0.5\n"
     )
     assert_same(draft.read_tables(path), clean)
     assert "notes.txt" in caplog.text
+    assert ".bak" not in caplog.text
     assert "is a board" in caplog.text
 
 

@@ -25,6 +25,7 @@ _KNOWN_HEADERS = {
     for column, spellings in LAYOUTS["prospects"].spellings.items()
     for header in (column, *spellings)
 }
+_BESIDE_THE_TABLES = re.compile(r"^(credits|readme)\b|\.(new|log|bak)$", re.IGNORECASE)
 _BOARD_HEADERS = {"rank", "method", "probability"}
 
 
@@ -52,7 +53,7 @@ def column_name(header: str) -> str:
 
 
 def _tables_in(source: Source, columns: Mapping[str, str]) -> Iterator[tuple[str, Sheet, Header]]:
-    if source.path and not source.named and source.path.stem.lower() in ("credits", "readme"):
+    if source.path and not source.named and _BESIDE_THE_TABLES.search(source.path.name):
         return
     refusals, sheets = [], []
     try:
@@ -72,10 +73,9 @@ def _tables_in(source: Source, columns: Mapping[str, str]) -> Iterator[tuple[str
 
 def _named(title: str) -> str | None:
     """The table, if any, whose very name a file, sheet or database table has."""
-    last = re.split(r"[/\\]|, (?:sheet|table) ", title)[-1]
-    return next(
-        (name for name in TABLES if header_key(name) == header_key(last.split(".")[0])), None
-    )
+    last = re.split(r"[/\\]|, (?:sheet|table) ", title.lower())[-1]
+    stem = re.sub(r"\.([ct]sv|json|parquet|xlsx)(\.gz)?$", "", last)
+    return {header_key(name): name for name in TABLES}.get(header_key(stem))
 
 
 def _recognise(sheet: Sheet, columns: Mapping[str, str]) -> tuple[str, Sheet, Header]:

@@ -82,7 +82,7 @@ def _positions(cells: Sequence[str], layout: Layout, columns: Mapping[str, str])
     keys = [header_key(cell) for cell in cells]
     positions = _match(keys, layout, columns)
     if layout.sides and all(side in positions for side in layout.sides):
-        sided = _with_sides(cells, {side: positions[side] for side in layout.sides})
+        sided = _with_sides(cells, keys, {side: positions[side] for side in layout.sides})
         if sided != keys:
             return _match(sided, layout, columns)
     return positions
@@ -104,10 +104,13 @@ def _match(keys: Sequence[str], layout: Layout, columns: Mapping[str, str]) -> d
     return found
 
 
-def _with_sides(cells: Sequence[str], sides: Mapping[str, int]) -> list[str]:
+def _with_sides(cells: Sequence[str], keys: Sequence[str], sides: Mapping[str, int]) -> list[str]:
     """The keys of the cells, a header that stands once for each side being named for that side."""
-    keys = [header_key(cell) for cell in cells]
-    plain = [header_key(cell.removesuffix(".1")) for cell in cells]  # as pandas renames a repeat
+    keys = list(keys)
+    # pandas renames a repeated PTS to PTS.1
+    plain = [
+        key[:-1] if cell.endswith(".1") else key for cell, key in zip(cells, keys, strict=True)
+    ]
     for key, count in Counter(plain).items():
         if key and count == len(sides):
             places = [place for place, other in enumerate(plain) if other == key]

@@ -18,6 +18,13 @@ MAX_ROWS = 5_000_000
 Headed = tuple[Sheet, Header]
 Tell = Callable[[str], None]
 _BEYOND = "_beyond"
+_TOTALS = [
+    spelt + end
+    for word in ("total", "totals", "grand total", "sum", "average")
+    for spelt in {word, word.upper(), word.title(), word.capitalize()}
+    for end in ("", ":")
+]
+_CONTENT = r"[^\s:\-\x1a]"  # not a rule drawn with dashes, nor the end-of-file mark of DOS
 
 
 def read_table(
@@ -53,7 +60,7 @@ def find_tables(
         for skipped in refusals:
             tell(f"Skipped {str(skipped).split('. ')[0].rstrip('.')}.")
         for sheet, header in found:
-            tables, rows = tables + 1, rows + sheet.text.count(b"\n", header.body)
+            tables, rows = tables + 1, rows + sheet.count_lines(header.body)
             if rows > MAX_ROWS:
                 raise InputError(
                     f"{sheet.name} takes the data past the limit of {MAX_ROWS:,} rows."
@@ -94,10 +101,9 @@ def _parse(group: Sequence[tuple[int, Sheet, Header]]) -> pl.LazyFrame:
     sheets, rows = [], []
     for index, sheet, own in group:
         pieces.append(memoryview(sheet.text)[own.body :])
-        count = sheet.text.count(b"\n", own.body)
-        if not sheet.text.endswith(b"\n") and own.body < len(sheet.text):
+        count = sheet.count_lines(own.body)
+        if count and not sheet.text.endswith(b"\n"):
             pieces.append(b"\n")
-            count += 1
         sheets.append(np.full(count, index, np.uint32))
         rows.append(np.arange(own.row + 1, own.row + 1 + count, dtype=np.uint32))
     cells = pl.scan_csv(
@@ -118,21 +124,22 @@ def _without_filler(table: Table, layout: Layout, tell: Tell) -> Table:
     headers = list({origin.header.spelling(first) for origin in table.origins})
     cells = [pl.col(column).str.strip_chars(" \t\xa0\ufeff-:") for column in layout.required]
     odd = pl.any_horizontal(cell.fill_null("") == "" for cell in cells) | cells[0].is_in(headers)
-    suspects = table.frame.with_row_index("_index").filter(odd)
-    filled = pl.concat_list(pl.exclude("^_.*$")).list.eval(
-        pl.element().filter(pl.element().str.contains(r"[^\s:\-]"))
-    )
+    odd |= pl.any_horizontal(pl.col(layout.required).is_in(_TOTALS))
+    indices = table.frame.select(odd.arg_true().alias("_index")).to_series()
+    suspects = table.frame[indices].with_columns(indices)
     if suspects.is_empty():
         return table
-    suspects = suspects.select("_index", "_sheet", "_row", first, filled=filled)
-    blank = suspects["filled"].list.len() == 0
+    line = pl.concat_str(pl.exclude("^_.*$"), separator="\n", ignore_nulls=True)
+    suspects = suspects.select("_index", "_sheet", "_row", first, line=line)
+    blank = ~suspects["line"].str.contains(_CONTENT)
     dropped, notes = suspects["_index"].filter(blank).to_list(), defaultdict(list)
-    for index, sheet, row, lead, texts in suspects.filter(~blank).iter_rows():
+    for index, sheet, row, lead, joined in suspects.filter(~blank).iter_rows():
+        texts = [text.strip() for text in joined.split("\n") if re.search(_CONTENT, text)]
         spelling = table.origins[sheet].header.spelling
         keys = set(map(header_key, texts))
         if lead and all(header_key(spelling(column)) in keys for column in layout.required):
             dropped.append(index)
-        elif len(texts) == 1 or any(re.fullmatch("(grand)?totals?|sum|average", k) for k in keys):
+        elif len(texts) == 1 or set(texts) & set(_TOTALS):
             dropped.append(index)
             notes[sheet].append((row, texts[0]))
     for sheet, rows in notes.items():

@@ -2,9 +2,12 @@
 
 import json
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from formbook.messages import InputError
+
+_MAX_COLUMNS = 1000
 
 
 def json_rows(text: str, name: str) -> Iterator[list[str]]:
@@ -17,7 +20,7 @@ def json_rows(text: str, name: str) -> Iterator[list[str]]:
         ) from error
     except (RecursionError, ValueError) as error:
         raise InputError(f"{name}: the JSON is too deep or too large to be a table.") from error
-    header = list(dict.fromkeys(key for record in records for key in record))[:1000]
+    header = list(dict.fromkeys(chain.from_iterable(records)))[:_MAX_COLUMNS]
     yield header
     for record in records:
         yield [record.get(key, "") for key in header]
@@ -64,10 +67,12 @@ def _inner(value: dict[str, Any]) -> list[dict[str, Any]]:
 def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
     cells = {}
     for key, value in record.items():
-        if isinstance(value, dict):
+        if isinstance(value, str):
+            cells[prefix + key] = value
+        elif isinstance(value, dict):
             cells.update(_flat(value, f"{prefix}{key} "))
         elif isinstance(value, list):
-            cells[prefix + key] = "-".join(str(part) for part in value if part is not None)
+            cells[prefix + key] = "" if None in value else "-".join(map(str, value))
         elif value is not None:
             cells[prefix + key] = str(value)
     return cells

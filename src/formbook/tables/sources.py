@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from formbook.messages import InputError, did_you_mean
+from formbook.tables.database import hide_password
 
 MAX_FILES = 50_000
 
@@ -56,7 +57,9 @@ def _locate(text: str) -> Iterator[Source]:
         yield Source("standard input")
         return
     if "://" in text:
-        raise InputError(f"{text} is an address. Download the file, and give its path.")
+        raise InputError(
+            f"{hide_password(text)} is an address. Download the file, and give its path."
+        )
     path = Path(os.path.expanduser(text))  # noqa: PTH111, as Path.expanduser can raise
     if text and os.path.isdir(path):  # noqa: PTH112, as Path.is_dir can raise
         yield from _walk(path)

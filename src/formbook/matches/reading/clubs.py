@@ -12,6 +12,7 @@ from formbook.matches.reading.aliases import renamed
 from formbook.matches.reading.decisions import Decisions
 from formbook.matches.reading.leagues import country
 from formbook.matches.reading.namesakes import Spell, in_two_countries, tell_apart
+from formbook.matches.reading.suggestions import slips
 from formbook.matches.results import PLAYED
 
 Club = list[Spell]
@@ -29,6 +30,13 @@ def name_clubs(
     for spell in _spells(rows):
         by_name[fold(spell.spelling)].append(spell)
     clubs = _merge(rows, tell_apart(rows, by_name), set(map(fold, pinned)), decisions)
+
+    for slip, meant in slips(clubs):
+        if slip not in pinned:
+            decisions.tell(
+                f"{slip!r} hardly plays, and is taken as a team of its own. "
+                f"If it is {meant!r}, correct it or say so in --aliases."
+            )
 
     names = [_usual_spelling(club, preferred) for club in clubs]
     repeats = Counter(map(fold, names))

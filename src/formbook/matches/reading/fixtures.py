@@ -9,7 +9,7 @@ import polars as pl
 from formbook.matches.names import fold, stem
 from formbook.matches.reading.aliases import renamed
 from formbook.matches.reading.decisions import Decisions, counted, some
-from formbook.matches.reading.suggestions import ALIKE, likeness
+from formbook.matches.reading.suggestions import alike
 from formbook.matches.results import PLAYED
 from formbook.messages import InputError, did_you_mean
 
@@ -62,54 +62,47 @@ def _same_league(listed: str, known: str) -> bool:
 
 
 def refuse_misspelt(rows: pl.DataFrame, new: Collection[str], decisions: Decisions) -> None:
-    """A team with no result is a slip, unless it has just come up to a season not yet under way."""
+    """A team with no result is a slip, unless it has just come up, or is declared `new`."""
     if not rows["home_score"].has_nulls():
         return
-    names = rows.select(
-        "sheet", "row", "date", "league", "season", "home", "away", "home_score", "listed"
-    )
-    results, fixtures = names.filter(PLAYED), names.filter(~PLAYED)
-    known = _teams(results) | set(new)
-    strangers = list(_teams(fixtures) - known)
-    suspects = fixtures.filter(pl.col("home").is_in(strangers) | pl.col("away").is_in(strangers))
-    for (league, season), own in suspects.sort("sheet", "row").group_by(
-        "league", "season", maintain_order=True
-    ):
-        history = results.filter(league=league)
-        played, members = (
+    rows = rows.select("sheet", "row", "league", "season", "home", "away", "home_score", "listed")
+    known = _teams(rows.filter(PLAYED))
+    strangers = _teams(rows.filter(~PLAYED)) - known - set(new)
+    named = pl.col("home").is_in(list(strangers)) | pl.col("away").is_in(list(strangers))
+    suspects = rows.filter(named).sort("sheet", "row")
+    for (league, season), own in suspects.group_by("league", "season", maintain_order=True):
+        history = rows.filter(league=league)
+        current, earlier = (
             history.filter(season=season),
-            _teams(names.filter(league=league, season=season)),
+            history.filter(PLAYED, season=_before(history, season)),
         )
-        last = _teams(
-            history.filter(pl.col("season") != season).filter(season=pl.col("season").last())
-        )
-        # Every member has played by now, where teams have had three matches each.
-        under_way = len(played) >= 1.5 * len(members) and len(_teams(played)) >= 0.5 * len(members)
-        listed = Counter(
-            fixtures.filter(league=league, season=season).select(
-                pl.col("home").append(pl.col("away"))
-            )["home"]
-        )
+        members = _teams(current)
+        left = _teams(earlier) - members
+        # After two rounds or so, every member has played.
+        full = current["home_score"].count() >= len(members)
+        appearances = Counter([*current["home"], *current["away"]])
         for row in own.iter_rows(named=True):
-            for team in {row["home"], row["away"]} - known:
-                alike = _alike(team, (last - members) | (_teams(played) if len(played) else set()))
-                typed = row["listed"] and not last
-                if (
-                    (under_way and (row["listed"] or alike))
-                    or (alike and listed[team] < 3)
-                    or (typed and len(played) >= len(members))
-                ):
-                    hint = f" Did you mean {alike!r}?" if alike else did_you_mean(team, known)
+            for team in sorted({row["home"], row["away"]} & strangers):
+                rivals = left | {
+                    it for it in members - {team} if appearances[it] > appearances[team]
+                }
+                meant = [it for it in sorted(rivals & known) if alike(team, it)]
+                if (meant and appearances[team] < 3) or (full and row["listed"]):
+                    hint = did_you_mean(team, meant or known)
                     raise InputError(
                         f"{decisions.place(row)}: {team!r} has no result in the data.{hint} Correct "
                         "the name, or give it in --aliases (as its own alias, if the team is new)."
                     )
+        newcomers = sorted(_teams(own) & strangers)
+        say = decisions.tell if own["listed"].any() or full else decisions.record
+        say(f"New to {league} in {season}, with no result yet: {some(newcomers)}.")
+
+
+def _before(league: pl.DataFrame, season: str) -> str:
+    """The last other season with results; empty if there is none."""
+    others = league.filter(PLAYED, pl.col("season") != season)["season"]
+    return others[-1] if len(others) else ""
 
 
 def _teams(rows: pl.DataFrame) -> set[str]:
     return {*rows["home"].unique(), *rows["away"].unique()}
-
-
-def _alike(team: str, others: set[str]) -> str | None:
-    score, name = max(((likeness(team, other), other) for other in others), default=(0, None))
-    return name if score >= ALIKE else None

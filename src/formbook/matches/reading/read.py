@@ -67,7 +67,7 @@ def read_results(
         rows = pl.concat([rows, _dated(listed, rows, day)], how="diagonal")
 
     rows = _set_aside_called_off(rows, decisions)
-    rows = correct_years(rows, decisions).drop("round", "bad_odds")
+    rows = correct_years(rows, decisions).drop("round", "bad_odds", "contradicted")
     rows = name_leagues(apply_aliases(rows, names), decisions)
     rows, leagues = join_twins(rows, decisions)
     rows = place_fixtures(rows, decisions)
@@ -123,6 +123,9 @@ def _set_aside_called_off(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFr
     if rows["bad_odds"].any():
         what = "with odds of 0, or of 1 or less: taken as unknown"
         decisions.record(decisions.about(rows.filter("bad_odds"), what))
+    if rows["contradicted"].any():
+        what = "whose result letter contradicts the score: the score is used"
+        decisions.record(decisions.about(rows.filter("contradicted"), what))
     outcomes = {
         "postponed": "postponed: left unplayed",
         "abandoned": "abandoned: left unplayed",

@@ -18,15 +18,16 @@ _STATUS = pl.Enum(list(facts("columns")["status"]))
 _SCORE = re.compile(
     r"(?:'|\(\d+\) ?)?([0-9]{1,3}) ?[-–—−:x] ?([0-9]{1,3})((?:,? ?[(\[*]|,? ?[a-z]{2}| [a-z]\.).*)?"
 )
+_SCORE_HEADER = re.compile(r"^(?!.*(ht|half|proj|pred|exp|scorer)).*(score|goals|points|pts)", re.I)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d+-[a-z]{3}|[a-z]{3}-\d+|\d+/\d+/\d+|\d+:\d\d:\d\d.*")
 
 
 def read_scores(table: Table, wanted: bool = True) -> pl.DataFrame:
-    """`home_score`, `away_score` and `status`. A match that was not finished has no score."""
+    """Both scores (none for an unfinished match), `status`, and if a letter `contradicted` them."""
     status = table.convert("status", _state, _STATUS)
     home, away = (pl.Series([], dtype=pl.Int32).clear(len(table)),) * 2
     if wanted:
-        _refuse_lone_column(table)
+        _refuse_unknown_headers(table)
         (home, said), (away, _) = _side(table, "home_score"), _side(table, "away_score")
         lone = "is blank, though the other team has a score. Fill it in, or clear both."
         table.refuse(home.is_null() & away.is_not_null(), lone, "home_score")
@@ -44,10 +45,12 @@ def read_scores(table: Table, wanted: bool = True) -> pl.DataFrame:
     # A match marked as put off that has a score was played in the end.
     replayed = (pl.col("status") == "postponed") & (pl.col("home_score") + pl.col("away_score") > 0)
     scores = scores.with_columns(pl.when(replayed).then(None).otherwise("status").alias("status"))
-    return scores.with_columns(finished.then("home_score"), finished.then("away_score"))
+    scores = scores.with_columns(finished.then("home_score"), finished.then("away_score"))
+    letter = table.convert("outcome", {"H": 1, "D": 0, "A": -1}.get, pl.Int32)
+    return scores.with_columns(contradicted=((home - away).sign() != letter).fill_null(False))
 
 
-def _refuse_lone_column(table: Table) -> None:
+def _refuse_unknown_headers(table: Table) -> None:
     for name, _, header in table.origins:
         missing = {"home_score", "away_score"} - header.positions.keys()
         if len(missing) == 1:
@@ -55,6 +58,13 @@ def _refuse_lone_column(table: Table) -> None:
                 f"{name}, row {header.row}: only one team's score has a column. "
                 f"Name the other with --column {missing.pop()}=HEADER."
             )
+        if len(missing) == 2 and not {"score", "full_time"} & header.positions.keys():
+            # Results taken for fixtures would be lost without a word.
+            for cell in filter(_SCORE_HEADER.search, header.cells):
+                raise InputError(
+                    f"{name}, row {header.row}: {cell!r} may hold scores, but is not a known header. "
+                    "Use --column home_score=HEADER --column away_score=HEADER, or score=HEADER."
+                )
 
 
 def _state(text: str) -> str | None:

@@ -77,15 +77,8 @@ def _starts(schedule: Schedule) -> list[int]:
     spans = list(pairwise([*starts, len(day)]))
     endless = any(day[end - 1] - day[start] > 550 for start, end in spans)
     # In a knock-out cup or among friendlies, every break brings new teams.
-    loose = (
-        len(starts) > 2
-        and np.median(np.diff(day[starts])) < 250
-        and (
-            np.median(
-                [2 * (end - start) / len(_teams(schedule, start, end)) for start, end in spans]
-            )
-            < 5
-        )
+    loose = (np.diff(day[starts]) < 300).any() and (
+        2 * len(day) < 5 * sum(len(_teams(schedule, *span)) for span in spans)
     )
     return _yearly(day) if endless or loose else starts
 
@@ -105,9 +98,8 @@ def _is_new_season(schedule: Schedule, start: int, index: int, end: int) -> bool
         return True
     known, coming = _teams(schedule, start, index), _teams(schedule, index, end)
     fresh = len(coming - known)
-    met = set(zip(home[start:index].tolist(), away[start:index].tolist(), strict=True))
-    pairs = zip(home[index:end].tolist(), away[index:end].tolist(), strict=True)
-    repeats = 2 * sum(pair in met for pair in pairs) > end - index
+    pairs = home[start:end] << 32 | away[start:end]
+    repeats = (pairs[index - start :, None] == pairs[: index - start]).any(axis=1).mean() > 0.5
     broad = len(coming) >= 0.6 * len(known)  # play-offs bring repeats and new teams, but few
     if fresh >= 2 and broad and (index - start >= len(known) or gap > 60):
         return True

@@ -75,4 +75,6 @@ def test_tables_without_the_thesis_classes_are_told_what_to_set(simulated, edite
     recent = edited(simulated, prospects=simulated.prospects.filter(pl.col("draft_year") > 2012))
     with pytest.raises(InputError, match="--train-to"):
         small_study(recent)
+    with pytest.raises(InputError, match="No test class has an outcome"):
+        small_study(recent, train_to=2025, test_to=2026)
     assert small_study(recent, train_to=2020, test_to=2023)["picks"][0] == 3 * 18

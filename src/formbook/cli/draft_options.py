@@ -25,7 +25,7 @@ def option(help: str, *names: str, metavar: str = "N", **more: Any) -> Any:
 DataArgument = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[DATA]",
+        metavar="DATA",
         help="The three tables: a folder, files, a workbook or a database URL.",
         show_default="simulated players",
     ),

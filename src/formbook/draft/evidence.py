@@ -30,7 +30,8 @@ LOG_PICK = pl.when(pl.col("pick").is_not_null().any().over("draft_year")).then(
 @dataclass(frozen=True)
 class Evidence:
     players: pl.DataFrame
-    """Who they are; `games`, `value`, `measure` and `hit` where known; `training`, `ranked`."""
+    """Who they are; `games`, `value`, `measure` and `hit` where known; and three masks: `ranked`,
+    `past` (the invitees of earlier classes) and `training` (those of them with an outcome)."""
     values: pl.DataFrame
     """Their features, row for row."""
     features: tuple[Feature, ...]
@@ -94,7 +95,10 @@ def gather(
     barred: Mapping[str, str],
     careers: bool = False,
 ) -> Evidence:
-    """The evidence for ranking some classes after learning from the outcomes of others."""
+    """The evidence for ranking some classes after learning from the outcomes of others.
+
+    `barred` holds columns to leave out, with the reasons. `careers` is as for `outcomes`.
+    """
     year = pl.col("draft_year")
     known = pl.col("measure").is_not_null()
     players = (

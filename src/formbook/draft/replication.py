@@ -99,6 +99,8 @@ def _invitees(evidence: Evidence) -> Evidence:
     players = evidence.players.with_columns(
         ranked=pl.col("ranked") & pl.col("invited") & pl.col("hit").is_not_null()
     )
+    if not players["ranked"].any():
+        raise InputError("No test class has an outcome yet. Choose an earlier --test-to.")
     return replace(evidence, players=players)
 
 

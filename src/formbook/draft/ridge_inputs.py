@@ -9,7 +9,7 @@ from formbook.draft.features import Feature
 from formbook.draft.schema import POSITIONS
 
 ERA = 4
-"""A player is measured against his own class and this many before it."""
+"""A player is measured against the past players of his class and of this many before it."""
 _ERA_PRIOR = 10  # players' worth of the all-time mean, which steadies a thin era
 _LIMIT = 2.5  # standard deviations: no one number makes a player
 

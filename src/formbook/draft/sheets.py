@@ -91,7 +91,7 @@ def _recognise(sheet: Sheet, columns: Mapping[str, str]) -> tuple[str, Sheet, He
     matched = {name: len(header.positions) for name, header in headers.items()}
     name = max(matched, key=matched.__getitem__)
     if set(map(header_key, headers[name].cells)) >= _BOARD_HEADERS:
-        raise NotATable(f"{sheet.name} is a board, not one of the three tables.")
+        raise NotATable(f"{sheet.name}: this is a board, not one of the three tables.")
     if name == "prospects":
         return name, sheet, _with_own_columns(sheet, headers[name], columns)
     if matched.get("college_seasons") == matched.get("pro_seasons"):

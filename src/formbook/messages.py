@@ -1,6 +1,7 @@
 """What the library says to its user: errors, notices and progress."""
 
 import logging
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
@@ -21,6 +22,21 @@ def notice(message: str) -> None:
 
 def no_progress(done: int, total: int) -> None:
     """The default `Progress`, which shows nothing."""
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Progress]:
+    """A bar with the time left, on standard error if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield no_progress
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress as Bar
+
+    with Bar(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(escape(description), total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from formbook.cli.options import FormatOption, MirrorOption, OutOption
-from formbook.messages import InputError, notice
+from formbook.messages import InputError, notice, progress_bar
 
 if TYPE_CHECKING:
     from formbook.matches.results import Results
@@ -135,7 +135,6 @@ def fetch(
     mirror: MirrorOption = None,
 ) -> None:
     """Download current results and fixtures, and print the command that forecasts them."""
-    from formbook.cli.output import progress_bar
     from formbook.matches import sources
     from formbook.matches.reading.decisions import counted
 

@@ -21,7 +21,7 @@ from formbook.cli.draft_options import (
     option,
 )
 from formbook.cli.options import FormatOption, JobsOption, OutOption, SeedOption
-from formbook.messages import InputError
+from formbook.messages import InputError, progress_bar
 from formbook.selection import LEARNERS
 
 app = typer.Typer(
@@ -52,7 +52,6 @@ def board(
     """Rank a class: each prospect's chance of success, and his tier."""
     from formbook import draft
     from formbook.cli import draft_views as views
-    from formbook.cli.output import progress_bar
 
     tables, label = load(data, column), goal.as_label()
     with search.method(method, learner) as chosen, progress_bar("Ranking") as progress:
@@ -133,7 +132,6 @@ def backtest(
     """Replay past classes with only what was known then, beside the order of the real draft."""
     from formbook import draft
     from formbook.cli import draft_views as views
-    from formbook.cli.output import progress_bar
     from formbook.tables.write import refuse_input
 
     if forecasts and out and forecasts.resolve() == out.resolve():
@@ -194,7 +192,6 @@ def study(
     """Repeat the experiment of McKenzie's thesis. It says how long it will take, and can resume."""
     from formbook import draft
     from formbook.cli import draft_views as views
-    from formbook.cli.output import progress_bar
     from formbook.draft.replication import STUDIED_LABELS, STUDIED_POSITIONS
 
     tables, settings = load(data, column), search.settings()

@@ -8,6 +8,7 @@ import typer
 
 from formbook.cli.draft_options import ColumnOption, load
 from formbook.cli.options import MirrorOption
+from formbook.messages import progress_bar
 
 
 def fetch(
@@ -22,7 +23,7 @@ def fetch(
     """
     import polars as pl
 
-    from formbook.cli.output import printable, progress_bar, table
+    from formbook.cli.output import printable, table
     from formbook.draft.sources import fetch as sources
     from formbook.draft.sources.publishers import CREDIT
 

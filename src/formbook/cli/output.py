@@ -2,8 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,6 @@ import polars as pl
 from rich.cells import cell_len
 
 from formbook.cli.options import Format
-from formbook.messages import Progress, no_progress
 from formbook.tables.write import to_csv, write_file
 
 View = Callable[[], Iterable[str]]
@@ -66,18 +64,3 @@ def table(frame: pl.DataFrame, title: str = "", **formats: str) -> str:
         columns.append([pad + text if right else text + pad for text, pad in pads])
     lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
     return "\n".join([title, *lines] if title else lines)
-
-
-@contextmanager
-def progress_bar(description: str) -> Iterator[Progress]:
-    """A bar with the time left, on standard error if that is a terminal."""
-    if not sys.stderr.isatty():
-        yield no_progress
-        return
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import Progress as Bar
-
-    with Bar(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(escape(description), total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -9,12 +9,17 @@ from typing import TYPE_CHECKING, Any
 from formbook.selection.settings import LEARNERS, Settings
 
 if TYPE_CHECKING:
+    from formbook.selection.classifier import LearnerClassifier
     from formbook.selection.cluster import dask_executor
+    from formbook.selection.estimators import GeneticEnsembleClassifier, GeneticSelector
     from formbook.selection.worlds import Ensemble, estimate_seconds, fit_learner, search
 
 __all__ = [
     "LEARNERS",
     "Ensemble",
+    "GeneticEnsembleClassifier",
+    "GeneticSelector",
+    "LearnerClassifier",
     "Settings",
     "dask_executor",
     "estimate_seconds",
@@ -24,6 +29,9 @@ __all__ = [
 
 _HOMES = {
     "Ensemble": "worlds",
+    "GeneticEnsembleClassifier": "estimators",
+    "GeneticSelector": "estimators",
+    "LearnerClassifier": "classifier",
     "dask_executor": "cluster",
     "estimate_seconds": "worlds",
     "fit_learner": "worlds",

@@ -15,7 +15,7 @@ PICK = 0.5
 def thesis(probability: NDArray[np.float32], y: Labels) -> NDArray[np.float64]:
     """TP^2 / (TP + FP): the hits times the precision, and 0 with no picks."""
     fitness = np.empty(len(probability))
-    _hits_times_precision(probability, y, fitness)
+    _hits_times_precision(np.ascontiguousarray(probability), y, fitness)
     return fitness
 
 

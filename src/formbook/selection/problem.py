@@ -49,11 +49,11 @@ def pose(
     table = checked_table(x)
     labels = checked_labels(y, len(table))
     columns = np.arange(table.shape[1], dtype=np.int32)
-    if unknown := [column for column in pinned if column not in range(len(columns))]:
-        raise InputError(f"Cannot pin {unknown[0]!r}: the columns are 0 to {columns[-1]}.")
+    for column in pinned:
+        if isinstance(column, bool | np.bool_) or column not in range(len(columns)):
+            raise InputError(f"Cannot pin {column!r}: give column numbers, 0 to {columns[-1]}.")
     is_pinned = np.isin(columns, list(pinned))
-    rarer = min(labels.sum(), (~labels).sum())
-    if rarer < 2:
+    if np.bincount(labels).min() < 2:
         raise InputError("Only 1 row is of the rarer class. Cross-validation needs at least 2.")
     return Problem(
         table,

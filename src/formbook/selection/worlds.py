@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Sequence
-from concurrent.futures import Executor, as_completed
+from concurrent.futures import FIRST_COMPLETED, Executor, wait
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
@@ -78,11 +78,7 @@ def search(
     else on `jobs` threads; the result is the same either way. `progress` counts worlds.
     """
     problem = pose(x, y, learner, settings, seed, pinned, groups)
-    if len(problem.free) <= settings.min_size:
-        notice(
-            f"With {len(problem.free)} features to choose from and min_size={settings.min_size}, "
-            "every subset holds them all. Lower min_size to search among them."
-        )
+    _say_if_too_small(problem)
     with thread_pool(jobs) if executor is None else nullcontext(executor) as pool:
         winners = _run(problem, pool, progress)
     subsets, fitness, scored = zip(*winners, strict=True)
@@ -134,6 +130,20 @@ def estimate_seconds(
     return task * math.ceil(len(_tasks(problem)) / worker_count(jobs))
 
 
+def _say_if_too_small(problem: Problem) -> None:
+    features, settings = len(problem.free), problem.settings
+    if features <= settings.min_size:
+        notice(
+            f"With {features} features to choose from and a least size of {settings.min_size}, "
+            "every subset holds them all. Lower min_size to search among them."
+        )
+    if (rarer := np.bincount(problem.y).min()) < settings.folds:
+        notice(
+            f"Only {rarer} rows are of the rarer class, so some of the {settings.folds} folds "
+            "test none. Expect the winners to be mostly chance."
+        )
+
+
 def _tasks(problem: Problem) -> list[range]:
     worlds, step = range(problem.settings.worlds), problem.learner.worlds_at_once(problem.x)
     return [worlds[first : first + step] for first in worlds[::step]]
@@ -145,9 +155,13 @@ def _run(problem: Problem, pool: Executor, progress: Progress) -> list[Winner]:
         progress(done, problem.settings.worlds)
         for worlds in _tasks(problem):
             futures.append(pool.submit(evolve, problem, worlds, stop))
-        for future in as_completed(futures):
-            done += len(future.result())
-            progress(done, problem.settings.worlds)
+        pending = set(futures)
+        while pending:
+            # Without a timeout, the wait can sleep through Ctrl-C until a world ends.
+            finished, pending = wait(pending, timeout=0.1, return_when=FIRST_COMPLETED)
+            for future in finished:
+                done += len(future.result())
+                progress(done, problem.settings.worlds)
         return [winner for future in futures for winner in future.result()]
     finally:
         stop.requested = True

@@ -62,7 +62,9 @@ def train(networks: Networks, table: Lanes, labels: Lanes, epochs: int) -> None:
                     hidden[turn, p, unit] = squash(second) * alive[p, unit + 1]
                 if units[p] % 2:
                     unit = units[p] - 1
-                    hidden[turn, p, unit - 1] = squash(_advance(layer, inputs, unit)) * alive[p, unit]
+                    hidden[turn, p, unit - 1] = (
+                        squash(_advance(layer, inputs, unit)) * alive[p, unit]
+                    )
             for p in range(len(slots)):
                 layer = weights[turn, p], weights[1 - turn, p], errors[p]
                 inputs = hidden[1 - turn, p], hidden[turn, p], units[p] - 1
@@ -98,7 +100,9 @@ def _advance(layer: Number, inputs: Number, unit: int) -> Number:
     (now, before, errors), (last, this, slots) = layer, inputs
     unit, error, weighted = np.uintp(unit), errors[unit], 0.0
     for slot in range(slots):
-        before[unit, slot] = weight = _updated(now[unit, slot], before[unit, slot], error, last[slot])
+        before[unit, slot] = weight = _updated(
+            now[unit, slot], before[unit, slot], error, last[slot]
+        )
         weighted = multiply_add(weight, this[slot], weighted)
     return weighted
 

@@ -90,12 +90,13 @@ def test_a_season_counts_from_the_february_after_it():
 
 
 def test_an_edited_table_is_kept_and_the_others_are_updated(run, mirror, world, tmp_path):
+    world.box("New Comer", 2)
+    mirror.files = world.files()
     run()
     mine = tmp_path / "nfl/prospects.csv"
     pl.read_csv(mine).with_columns(grade=pl.Series([7, 3])).write_csv(mine)
     edited = mine.read_bytes()
     world.combine("New Comer")
-    world.box("New Comer", 2)
     world.stats("wide", 2021)
     mirror.files = world.files()
     for _ in range(2):

@@ -1,7 +1,7 @@
 """`inspect` and `fetch`, and the options with which every match command reads its data."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -93,11 +93,14 @@ def inspect(
     import polars as pl
 
     from formbook.cli.output import emit, table
-    from formbook.matches.reading.review import overview, warnings
+    from formbook.matches.reading.review import changes, overview, warnings
 
     results = load_results(data, column, aliases, date_order, as_of, quiet=bool(data))
     summary = results.summary()
-    remarks = {"Decisions": results.decisions, "Warnings": list(warnings(results))}
+    remarks: dict[str, Sequence[str]] = {
+        "Decisions": results.decisions,
+        "Warnings": list(warnings(results)),
+    }
 
     def view() -> Iterator[str]:
         yield overview(results)
@@ -106,7 +109,7 @@ def inspect(
         yield table(
             shown.rename(lambda name: name.replace("_", " ").capitalize().replace("xg", "xG"))
         )
-        for title, sentences in remarks.items():
+        for title, sentences in ({"New teams": list(changes(results))} | remarks).items():
             if sentences:
                 yield "\n  ".join([title, *sentences])
         remarks.clear()

@@ -40,6 +40,12 @@ def stem(name: str) -> str:
     return " ".join(kept or words)
 
 
+def differ_by_affix(one: str, other: str) -> bool:
+    """One adds an affix to the other, or moves it. FC Barcelona is not Barcelona SC."""
+    fewer, more = sorted((set(fold(one).split()), set(fold(other).split())), key=len)
+    return stem(one) == stem(other) and fewer <= more
+
+
 def look_up(typed: str, names: Collection[str], spellings: Mapping[str, str], what: str) -> str:
     """The one of `names` that was meant. Anything looser than an affix is only suggested."""
     if typed in names:
@@ -47,8 +53,11 @@ def look_up(typed: str, names: Collection[str], spellings: Mapping[str, str], wh
     known = [(name, name) for name in names]
     known += [(name.rpartition(" (")[0], name) for name in names if name.endswith(")")]
     known += [(spelling, name) for spelling, name in spellings.items() if name in names]
-    for same in (fold, stem):
-        found = sorted({name for spelling, name in known if same(spelling) == same(typed)})
+    for group in facts("teams")["renames"] if what == "team" else []:
+        clubs = {name for spelling, name in known if spelling in group}
+        known += [(spelling, name) for spelling in group for name in clubs if spelling not in names]
+    for same in (lambda one, other: fold(one) == fold(other), differ_by_affix):
+        found = sorted({name for spelling, name in known if same(spelling, typed)})
         if len(found) == 1:
             return found[0]
         if found:

@@ -26,10 +26,13 @@ _MONTHS = [
     "dec december dez dezember dic diciembre dicembre déc décembre",
 ]
 _MONTH = {word: number for number, words in enumerate(_MONTHS, 1) for word in words.split()}
-_TIME = r"(?i)[T\s,]+(at )?\d{1,2}[:h]\d\d(:\d\d([.,]\d+)?)?\s*([ap]\.?m?\.?)?\s*([a-z]{1,4}|[a-z]{0,3}[-+]\d\d?:?\d{0,2})?\s*$"
+_TIME = (
+    r"(?i)[T\s,]+(at )?\d{1,2}[:h]\d\d(:\d\d([.,]\d+)?)?\s*([ap]\.?m?\.?)?"
+    r"\s*([a-z]{1,4}|[a-z]{0,3}[-+]\d\d?:?\d{0,2})?\s*$"  # and its zone
+)
 _THREE = r"^(?<a>[0-9]{1,4})[-/. ]+(?<b>[0-9]{1,2})[-/. ]+(?<c>[0-9]{1,4})\.?$"
 _EXCEL_EPOCH = date(1899, 12, 30)
-_YEARS = (1800, 2200)
+_YEARS = (1000, 2999)
 
 
 def dates(
@@ -122,8 +125,8 @@ def _readings(cells: pl.Series) -> pl.DataFrame:
 def _date(year: str, month: str, day: str) -> pl.Expr:
     number = pl.col(year).cast(pl.Int32)
     latest = date.today().year + 5  # fixtures are never further ahead than this
-    full = pl.when(pl.col(year).str.len_bytes() == 2).then(latest - (latest - number) % 100)
-    full = full.otherwise(number)
+    short = pl.when(pl.col(year).str.len_bytes() == 2)
+    full = short.then(latest - (latest - number) % 100).otherwise(number)
     text = pl.concat_str(full, pl.col(month), pl.col(day), separator="-")
     return pl.when(full.is_between(*_YEARS)).then(text.str.to_date("%Y-%m-%d", strict=False))
 

@@ -8,7 +8,8 @@ import sys
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from typing import Any, BinaryIO, NamedTuple
+from contextlib import nullcontext
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -21,6 +22,8 @@ from formbook.tables.sources import Source
 
 MAX_BYTES = 2**30
 """The most that one file may hold, packed or unpacked."""
+MAX_JSON_BYTES = 2**28
+MAX_ROWS = 5_000_000
 
 _SUFFIXES = ".csv .tsv .tab .txt .dat .json .jsonl .ndjson .parquet .pq .xlsx .xlsm .xls .xlsb .ods"
 _SEPARATORS = ",;\t|"
@@ -72,12 +75,20 @@ def open_sheets(source: Source) -> list[Sheet]:
         raise NotATable(
             f"{source.name}, row 1: this is a web page, not a table. Download it again."
         )
-    if re.match(r'\{\s*["}]|\[\s*[\[{\]]', start):
+    if re.match(r'\{\s*["}]|\[\s*[\[{\]]', start) or source.name.lower().endswith(".json"):
+        if len(text) > MAX_JSON_BYTES:
+            raise InputError(f"{source.name} is over {MAX_JSON_BYTES:,} bytes of JSON. Use CSV.")
         rows = json_rows(text.lstrip("\ufeff"), source.name)
         return [Sheet(source.name, source, _lines(rows), first_row=0)]
     if '"' in text:
+        refuse_too_many(text.count("\n") - 1, source.name)
         return [Sheet(source.name, source, _lines(_unquoted(text, source.name)))]
     return [Sheet(source.name, source, _without_bare_returns(text.encode()), _SEPARATORS)]
+
+
+def refuse_too_many(rows: int, name: str) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(f"{name} takes the data past the limit of {MAX_ROWS:,} rows.")
 
 
 def _without_bare_returns(text: bytes) -> bytes:
@@ -98,7 +109,7 @@ def _load(source: Source) -> bytes:
     try:
         if path and path.stat().st_size > MAX_BYTES:
             raise too_big
-        with path.open("rb") if path else io.BytesIO(_capped(sys.stdin.buffer)) as file:
+        with path.open("rb") if path else nullcontext(source.stream or sys.stdin.buffer) as file:
             raw = _capped(file)
         if raw.startswith(b"\x1f\x8b"):
             raw = _capped(gzip.GzipFile(fileobj=io.BytesIO(raw)))
@@ -111,11 +122,11 @@ def _load(source: Source) -> bytes:
     return raw
 
 
-def _capped(file: io.BufferedIOBase | BinaryIO) -> bytes:
+def _capped(file: Any) -> bytes:
     """The bytes of a stream, stopping soon after the limit."""
     held = io.BytesIO()
     while held.tell() <= MAX_BYTES and (block := file.read(2**20)):
-        held.write(block)
+        held.write(block.encode() if isinstance(block, str) else block)
     return held.getvalue()
 
 
@@ -163,7 +174,9 @@ def _frame_text(frame: Any, header: bool = True) -> bytes:
 def _parquet(source: Source, raw: bytes) -> pl.DataFrame:
     try:
         scan = pl.scan_parquet(raw)
-        if scan.select(pl.len()).collect().item() * len(scan.collect_schema()) > MAX_BYTES // 4:
+        rows = scan.select(pl.len()).collect().item()
+        refuse_too_many(rows, source.name)
+        if rows * len(scan.collect_schema()) > MAX_BYTES // 4:
             raise InputError(f"{source.name} is too large once unpacked. Split it into files.")
         return scan.collect()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from formbook.tables.formats import NotATable, Sheet
 _TITLE_ROWS = 50
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Layout:
     """A kind of table: its columns and the headers that people give them."""
 
@@ -25,6 +25,8 @@ class Layout:
     required: Sequence[str]
     sides: Sequence[str] = ()
     """Columns that lend their name to a repeated header: `Home, PTS, Away, PTS` has `home PTS`."""
+    decimals: Collection[str] = ()
+    """Columns read only by `numbers`. Where all are plain, they skip being text, to save room."""
 
 
 class Header(NamedTuple):
@@ -59,8 +61,8 @@ def find_header(sheet: Sheet, layout: Layout, columns: Mapping[str, str] | None 
         end = sheet.text.find(b"\n", start) + 1 or len(sheet.text)
         line = sheet.text[start : min(end, start + 100_000)].decode(errors="replace")
         for separator in filter(line.__contains__, sheet.separators):
-            cells = tuple(cell.strip("\ufeff \t\r\n") for cell in line.split(separator))
-            header = Header(cells, _positions(cells, layout, columns), separator, row, end)
+            cells, positions = _split(line, separator, layout, tuple(columns.items()))
+            header = Header(cells, dict(positions), separator, row, end)
             if all(column in header.positions for column in layout.required):
                 _refuse_repeats(sheet, header, layout)
                 return header
@@ -71,21 +73,27 @@ def find_header(sheet: Sheet, layout: Layout, columns: Mapping[str, str] | None 
     seen = ", ".join(cell[:30] for cell in best.cells[:12] if cell)
     # A table with most of the columns is of this kind, and damaged: skipping it would lose rows.
     damaged = len(missing) == 1 < len(layout.required) and len(best.positions) >= 4
+    found = f"the headers are {seen}" if seen else "this has no header"
     raise (InputError if damaged else NotATable)(
         f"{sheet.name}, row {max(best.row, 1)}: a {layout.what} needs a column for "
-        f"{' and '.join(missing)}, and {f'the headers are {seen}' if seen else 'this has no header'}"
-        f". If it is there, name it with --column {missing[0]}=HEADER."
+        f"{' and '.join(missing)}, and {found}. If it is there, name it with "
+        f"--column {missing[0]}=HEADER."
     )
 
 
-def _positions(cells: Sequence[str], layout: Layout, columns: Mapping[str, str]) -> dict[str, int]:
+@lru_cache(maxsize=256)  # a folder's files mostly share their header
+def _split(
+    line: str, separator: str, layout: Layout, spellings: tuple[tuple[str, str], ...]
+) -> tuple[tuple[str, ...], dict[str, int]]:
+    cells = tuple(cell.strip("\ufeff \t\r\n") for cell in line.split(separator))
+    columns = dict(spellings)
     keys = [header_key(cell) for cell in cells]
     positions = _match(keys, layout, columns)
     if layout.sides and all(side in positions for side in layout.sides):
         sided = _with_sides(cells, keys, {side: positions[side] for side in layout.sides})
         if sided != keys:
-            return _match(sided, layout, columns)
-    return positions
+            positions = _match(sided, layout, columns)
+    return cells, positions
 
 
 def _match(keys: Sequence[str], layout: Layout, columns: Mapping[str, str]) -> dict[str, int]:
@@ -122,6 +130,8 @@ def _with_sides(cells: Sequence[str], keys: Sequence[str], sides: Mapping[str, i
 
 def _refuse_repeats(sheet: Sheet, header: Header, layout: Layout) -> None:
     counts = Counter(map(header_key, header.cells))
+    if all(count == 1 for key, count in counts.items() if key):
+        return
     used = Counter(header_key(header.cells[place]) for place in header.positions.values())
     for column in header.positions:
         key = header_key(header.spelling(column))

@@ -52,7 +52,8 @@ def _parser(units: dict[str, float], part: int) -> Callable[[str], float | None]
     """Gives a cell's amount (part 0) or the scale of the unit written in it (part 1)."""
 
     def parse(cell: str) -> tuple[float | None, float | None]:
-        text = cell.casefold().translate(_QUOTES)
+        # Tidying has made 9½ into 91/2, but with a slash that only such fractions have.
+        text = re.sub(r" ?(\d\u2044)", r" \1", cell).casefold().translate(_QUOTES)
         if text in BLANKS:
             return None, None
         if "in" in units and (feet := _FEET.fullmatch(text)) and float(feet[2]) < 12:

@@ -7,6 +7,7 @@ import polars as pl
 
 from formbook.tables.table import BLANKS, Table, tidy
 
+_NO_NUMBER = "is not a number. Correct it, or leave it blank."
 _COMMAS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _POINTS = re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?")
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?")
@@ -20,7 +21,10 @@ def numbers(
     1,875 has decimals if the values are `small` as a rule, or if `high` rules out thousands.
     """
     values = table.cells(column).cast(pl.Float64, strict=False)
-    if values.null_count() > table.cells(column).null_count() or not values.is_finite().all():
+    if table.cells(column).dtype.is_float():
+        values = values.fill_nan(None) if values.is_nan().any() else values
+        table.refuse(values.is_infinite(), _NO_NUMBER, column)
+    elif values.null_count() > table.cells(column).null_count() or not values.is_finite().all():
         values = _written_by_people(table, column, values, whole=False, small=small or high < 1000)
     _check_range(table, column, values, low, high)
     return values
@@ -76,6 +80,7 @@ def _written_by_people(
 
 def _bare(cell: str) -> str:
     text = tidy(cell).casefold().replace("−", "-")
+    text = re.sub(r"^\((\d.*)\)$|^(\d.*)-$", r"-\1\2", text)  # as accountants write a minus
     return re.sub(r"(?<=\d)[ '’](?=\d{3}\b)|^'", "", text)
 
 
@@ -104,5 +109,5 @@ def _number(text: str, mark: str | None) -> float | None:
         text = text.replace(".", "")
     text = text.replace(",", "." if mark == "," else "")
     if not _NUMBER.fullmatch(text) or not math.isfinite(float(text)):
-        raise ValueError("is not a number. Correct it, or leave it blank.")
+        raise ValueError(_NO_NUMBER)
     return float(text)

@@ -2,18 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import polars as pl
 
-from formbook.messages import InputError, notice
-from formbook.tables.formats import NotATable, Sheet, open_sheets
+from formbook.messages import InputError, did_you_mean, notice
+from formbook.tables.formats import NotATable, Sheet, open_sheets, refuse_too_many
 from formbook.tables.headers import Header, Layout, find_header, header_key
 from formbook.tables.sources import Source
 from formbook.tables.table import Origin, Table
 
-MAX_ROWS = 5_000_000
 
 Headed = tuple[Sheet, Header]
 Tell = Callable[[str], None]
@@ -34,7 +33,9 @@ def read_table(
     tell: Tell = notice,
 ) -> Table:
     """The rows of all the sources. Each decision made on the way is a sentence to `tell`."""
-    return parse_sheets(list(find_tables(sources, layout, columns, tell)), layout, tell)
+    table = parse_sheets(list(find_tables(sources, layout, columns, tell)), layout, tell)
+    refuse_unused(columns, table.origins)
+    return table
 
 
 def find_tables(
@@ -44,7 +45,7 @@ def find_tables(
     tell: Tell = notice,
 ) -> Iterator[Headed]:
     """The sheets that have the layout. Others are skipped, unless the user named the file."""
-    rows, tables, unused = 0, 0, dict(columns or {})
+    rows = tables = 0
     for source in sources:
         found, refusals = [], []
         try:
@@ -61,20 +62,20 @@ def find_tables(
             tell(f"Skipped {str(skipped).split('. ')[0].rstrip('.')}.")
         for sheet, header in found:
             tables, rows = tables + 1, rows + sheet.count_lines(header.body)
-            if rows > MAX_ROWS:
-                raise InputError(
-                    f"{sheet.name} takes the data past the limit of {MAX_ROWS:,} rows."
-                )
-            for column, spelling in list(unused.items()):
-                if header_key(header.spelling(column)) == header_key(spelling):
-                    del unused[column]
+            refuse_too_many(rows, sheet.name)
             yield sheet, header
     if not tables:
         raise InputError(
             f"Found no {layout.what}. It needs the columns {', '.join(layout.required)}."
         )
-    for column, spelling in unused.items():
-        raise InputError(f"--column {column}={spelling}: no table has the header {spelling!r}.")
+
+
+def refuse_unused(columns: Mapping[str, str] | None, origins: Sequence[Origin]) -> None:
+    """A misspelt `--column` must not pass for a table without that column."""
+    for column, spelling in (columns or {}).items():
+        if header_key(spelling) not in {header_key(it.header.spelling(column)) for it in origins}:
+            hint = did_you_mean(spelling, {cell for it in origins for cell in it.header.cells})
+            raise InputError(f"--column {column}={spelling}: no table has that header.{hint}")
 
 
 def parse_sheets(sheets: Sequence[Headed], layout: Layout, tell: Tell = notice) -> Table:
@@ -82,17 +83,26 @@ def parse_sheets(sheets: Sequence[Headed], layout: Layout, tell: Tell = notice) 
     alike = defaultdict(list)
     for index, (_, header) in enumerate(sheets):
         alike[header.separator, len(header.cells), *header.positions.items()].append(index)
-    parts = [_parse([(index, *sheets[index]) for index in group]) for group in alike.values()]
+    groups = [[(index, *sheets[index]) for index in group] for group in alike.values()]
+
+    def cells(decimals: Collection[str]) -> pl.DataFrame:
+        parts = [_parse(group, decimals) for group in groups]
+        return pl.concat(parts, how="diagonal").collect(engine="in-memory")
+
+    try:
+        frame = cells(layout.decimals)
+    except pl.exceptions.ComputeError:
+        frame = cells(())
     origins = tuple(Origin(sheet.name, sheet.source, header) for sheet, header in sheets)
-    table = Table(pl.concat(parts, how="diagonal").collect(), origins)
+    table = Table(frame, origins)
     table.refuse(
         table.frame[_BEYOND].str.strip_chars() != "",
-        "the row has more cells than the header. Put quotes around a cell that holds the separator.",
+        "the row has more cells than the header. Put quotes around any that holds a separator.",
     )
     return _without_filler(Table(table.frame.drop(_BEYOND), origins), layout, tell)
 
 
-def _parse(group: Sequence[tuple[int, Sheet, Header]]) -> pl.LazyFrame:
+def _parse(group: Sequence[tuple[int, Sheet, Header]], decimals: Collection[str]) -> pl.LazyFrame:
     header = group[0][2]
     names = [f"_{place}" for place in range(len(header.cells))] + [_BEYOND]
     for column, place in header.positions.items():
@@ -110,7 +120,7 @@ def _parse(group: Sequence[tuple[int, Sheet, Header]]) -> pl.LazyFrame:
         b"".join(pieces),
         separator=header.separator,
         quote_char=None,
-        schema=dict.fromkeys(names, pl.String),
+        schema={name: pl.Float32 if name in decimals else pl.String for name in names},
         truncate_ragged_lines=True,
     )
     return cells.select(*header.positions, _BEYOND).with_columns(
@@ -123,12 +133,11 @@ def _without_filler(table: Table, layout: Layout, tell: Tell) -> Table:
     first = layout.required[0]
     headers = list({origin.header.spelling(first) for origin in table.origins})
     cells = [pl.col(column).str.strip_chars(" \t\xa0\ufeff-:") for column in layout.required]
-    odd = pl.any_horizontal(cell.fill_null("") == "" for cell in cells) | cells[0].is_in(headers)
-    odd |= pl.any_horizontal(pl.col(layout.required).is_in(_TOTALS))
-    indices = table.frame.select(odd.arg_true().alias("_index")).to_series()
-    suspects = table.frame[indices].with_columns(indices)
-    if suspects.is_empty():
+    odd = pl.any_horizontal(cell.is_in(["", *headers, *_TOTALS]).fill_null(True) for cell in cells)
+    indices = table.frame.select(odd.alias("_index")).to_series().arg_true()
+    if indices.is_empty():
         return table
+    suspects = table.frame[indices].with_columns(indices)
     line = pl.concat_str(pl.exclude("^_.*$"), separator="\n", ignore_nulls=True)
     suspects = suspects.select("_index", "_sheet", "_row", first, line=line)
     blank = ~suspects["line"].str.contains(_CONTENT)

@@ -28,11 +28,17 @@ def json_rows(text: str, name: str) -> Iterator[list[str]]:
 
 def _parse(text: str) -> Any:
     try:
-        return json.loads(text)
+        return json.loads(text, parse_float=_number)
     except json.JSONDecodeError as error:
         if error.msg != "Extra data":
             raise
-    return json.loads("[" + ",\n".join(filter(str.strip, text.split("\n"))) + "]")
+    return json.loads(
+        "[" + ",\n".join(filter(str.strip, text.split("\n"))) + "]", parse_float=_number
+    )
+
+
+def _number(text: str) -> str:
+    return text.removesuffix(".0")
 
 
 def _records(value: Any) -> list[dict[str, Any]]:

@@ -1,6 +1,7 @@
-"""What a user names as data (files, folders, globs, standard input, frames) as a list of sources."""
+"""What a user names as data (files, folders, globs, streams, frames) as a list of sources."""
 
 import glob
+import io
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,13 +16,14 @@ MAX_FILES = 50_000
 
 @dataclass(frozen=True)
 class Source:
-    """A file, a frame, or standard input if it is neither."""
+    """A file, a frame, an open stream, or else standard input."""
 
     name: str
     path: Path | None = None
     frame: Any = field(default=None, compare=False, repr=False)
     named: bool = True
     """False for a file found in a folder or by a glob, which need not be a table at all."""
+    stream: Any = field(default=None, compare=False, repr=False)
 
 
 def find_sources(*data: Any) -> list[Source]:
@@ -39,6 +41,8 @@ def find_sources(*data: Any) -> list[Source]:
 def _expand(item: Any) -> Iterator[Source]:
     if isinstance(item, Source):
         yield item
+    elif isinstance(item, io.IOBase):
+        yield Source(str(getattr(item, "name", "the stream")), stream=item)
     elif isinstance(item, list | tuple | set | Iterator):
         for part in item:
             yield from _expand(part)

@@ -18,6 +18,7 @@ BLANKS = frozenset(
 """How people and programs write that a value is unknown."""
 
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\ufeff]")
+_ESCAPED = re.compile(r"^'(?=[=+\-@])")  # as `to_csv` keeps text from being run as a formula
 _TRUE = ["true", "t", "yes", "y", "1", "1.0", "x", "wahr", "vrai", "verdadero", "ja", "si", "oui"]
 _FALSE = ["false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso", "nein", "non"]
 TRUTHS = dict.fromkeys(_TRUE, True) | dict.fromkeys(_FALSE, False)
@@ -32,7 +33,7 @@ class Origin(NamedTuple):
 @dataclass(frozen=True)
 class Table:
     frame: pl.DataFrame
-    """The layout's columns that any sheet has, as text, with `_sheet` and `_row`."""
+    """The layout's columns that any sheet has, as text or `decimals`, with `_sheet` and `_row`."""
     origins: tuple[Origin, ...]
     """Indexed by `_sheet`."""
 
@@ -71,7 +72,7 @@ class Table:
         """Raise for a row. With a column, `cause` follows its header and the cell's text."""
         if column:
             header = self.origins[self.frame["_sheet"][index]].header.spelling(column)
-            cell = (self.cells(column)[index] or "").strip()[:60]
+            cell = (self.cells(column)[index : index + 1].cast(pl.String).item() or "").strip()[:60]
             cause = f"{header} {cell!r} {cause}" if cell else f"{header} {cause}"
         raise InputError(f"{self.place(index)}: {cause}")
 
@@ -96,7 +97,7 @@ class Table:
 
     def text(self, column: str, required: bool = False) -> pl.Series:
         """Without stray spaces and invisible characters; null where empty."""
-        values = self.convert(column, str, pl.String)
+        values = self.convert(column, lambda text: _ESCAPED.sub("", text), pl.String)
         if required:
             self.refuse(values.is_null(), "is blank. Fill it in, or remove the row.", column)
         return values

@@ -2,10 +2,12 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
 import polars as pl
+import polars.selectors as cs
 
 from formbook.messages import InputError
 
@@ -21,11 +23,17 @@ def write_file(path: str | Path, content: str | bytes, inputs: Iterable[Path] = 
     refuse_input(Path(path), inputs)
     target = Path(path).resolve()
     draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
+    data = content.encode() if isinstance(content, str) else content
     try:
+        if Path(path).exists() and not Path(path).is_file():
+            Path(path).write_bytes(data)  # a device or a pipe is written to, never replaced
+            return
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("xb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
+                if target.exists():
+                    shutil.copymode(target, draft)
+                file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(target)
@@ -37,4 +45,5 @@ def write_file(path: str | Path, content: str | bytes, inputs: Iterable[Path] = 
 
 def to_csv(frame: pl.DataFrame) -> str:
     """CSV in which text that a spreadsheet would run as a formula starts with an apostrophe."""
-    return frame.with_columns(pl.col(pl.String).str.replace(r"^[=+\-@\t\r]", "'$0")).write_csv()
+    text = (cs.string(include_categorical=True) | cs.enum()).cast(pl.String)
+    return frame.with_columns(text.str.replace(r"^[=+\-@\t\r]", "'$0")).write_csv()

@@ -7,7 +7,7 @@ from itertools import combinations, product
 import numpy as np
 import polars as pl
 
-from formbook.matches.names import facts, fold, stem
+from formbook.matches.names import differ_by_affix, facts, fold, stem
 from formbook.matches.reading.aliases import renamed
 from formbook.matches.reading.decisions import Decisions
 from formbook.matches.reading.leagues import country
@@ -41,7 +41,7 @@ def name_clubs(
     names = [_usual_spelling(club, preferred) for club in clubs]
     repeats = Counter(map(fold, names))
     final: dict[tuple[str, str], str] = {}
-    namesakes = defaultdict(list)
+    namesakes: dict[str, list[str]] = defaultdict(list)
     for club, name in zip(clubs, names, strict=True):
         if repeats[fold(name)] > 1:
             league = max(club, key=lambda spell: spell.played).league
@@ -84,12 +84,24 @@ def _spells(rows: pl.DataFrame) -> list[Spell]:
 
 
 def _usual_spelling(club: Club, preferred: Collection[str]) -> str:
-    """The commonest of those in recent use, so that a slip in a fixture list renames nobody."""
-    latest = max((spell.last for spell in club if spell.played), default=0)
-    uses: Counter[str] = Counter()
-    for spell in club:
-        uses[spell.spelling] += spell.played * (spell.last > latest - 100 or not latest)
-    return max(uses, key=lambda it: (it in preferred, uses[it], not it.isascii(), it.istitle()))
+    """The newest in regular use, or else the commonest, so that a slip renames nobody."""
+    latest = max(spell.last for spell in club)
+
+    def rank(spelling: str) -> tuple[object, ...]:
+        own = [spell for spell in club if spell.spelling == spelling]
+        played = sum(spell.played for spell in own)
+        regular = played >= 10 and max(spell.last for spell in own) > latest - 100
+        since = min(spell.first for spell in own) // 30 if regular else 0
+        return (
+            spelling in preferred,
+            regular,
+            since,
+            played,
+            not spelling.isascii(),
+            spelling.istitle(),
+        )
+
+    return max(sorted({spell.spelling for spell in club}), key=rank)
 
 
 def _merge(
@@ -103,7 +115,7 @@ def _merge(
         return clubs
     calendar = _Calendar(rows, [clubs[index] for pair in pairs for index in pair[:2]])
     apart = [set(map(fold, pair)) for pair in facts("teams")["apart"]]
-    groups = {index: (index,) for index in range(len(clubs))}
+    groups: dict[int, tuple[int, ...]] = {index: (index,) for index in range(len(clubs))}
     refused = {}
     # The closest in time first, so that a club's names chain from one to the next.
     for one, other, longest in sorted(pairs, key=lambda it: (_gap(clubs[it[0]], clubs[it[1]]), it)):
@@ -141,8 +153,7 @@ def _candidates(names: Sequence[str]) -> Iterator[tuple[int, int, int]]:
         by_name[name].append(index)
     for indices in by_stem.values():
         for one, other in combinations(indices, 2):
-            fewer, more = sorted((set(names[one].split()), set(names[other].split())), key=len)
-            if fewer < more or (fewer == more and names[one] != names[other]):
+            if names[one] != names[other] and differ_by_affix(names[one], names[other]):
                 yield one, other, _MANY_YEARS
     for kind, longest in (("renames", 1000 * _YEAR), ("moves", _YEAR)):
         for group in facts("teams")[kind]:
@@ -165,8 +176,8 @@ class _Calendar:
             for own, other in (("home", "away"), ("away", "home"))
         )
         wanted = list({spell.spelling for club in clubs for spell in club})
-        games = self._sides.filter(pl.col("team").is_in(wanted)).group_by("team", "league")
-        games = games.agg("day", "opponent", results=pl.col("day").filter("played")).collect()
+        teams = self._sides.filter(pl.col("team").is_in(wanted)).group_by("team", "league")
+        games = teams.agg("day", "opponent", results=pl.col("day").filter("played")).collect()
         self._games = {(team, league): rest for team, league, *rest in games.iter_rows()}
 
     def shows_two_clubs(self, one: Club, other: Club) -> bool:

@@ -162,7 +162,7 @@ def drop_replayed(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
     twice = (pl.len().over(*meeting, "date") > 1) & ~PLAYED
     spare = pl.int_range(pl.len()).over(meeting) >= pl.col("usual")
     gone = pl.repeat(False, len(rows), eager=True).scatter(
-        own.filter(spare & (pl.col("stale") | redated | twice))["index"], True
+        own.filter(spare & ~pl.col("listed") & (pl.col("stale") | redated | twice))["index"], True
     )
     if gone.any():
         what = "unplayed, of a match that stands again in another row: counted once"

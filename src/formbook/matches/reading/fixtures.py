@@ -39,7 +39,8 @@ def place_fixtures(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
     if aside:
         gone = rows["league"].is_in(aside)
         decisions.tell(
-            f"Set aside {counted(int(gone.sum()), 'fixture')} in leagues with no results: {some(aside, 20)}."
+            f"Set aside {counted(int(gone.sum()), 'fixture')} in leagues with no results: "
+            f"{some(aside, 20)}."
         )
         rows = rows.filter(~gone)
     return rows
@@ -90,8 +91,8 @@ def refuse_misspelt(rows: pl.DataFrame, new: Collection[str], decisions: Decisio
                 if (meant and appearances[team] < 3) or (full and row["listed"]):
                     hint = did_you_mean(team, meant or known)
                     raise InputError(
-                        f"{decisions.place(row)}: {team!r} has no result in the data.{hint} Correct "
-                        "the name, or give it in --aliases (as its own alias, if the team is new)."
+                        f"{decisions.place(row)}: {team!r} has no result in the data.{hint} "
+                        "Correct it, or give it in --aliases (as its own alias, if it is new)."
                     )
         newcomers = sorted(_teams(own) & strangers)
         say = decisions.tell if own["listed"].any() or full else decisions.record

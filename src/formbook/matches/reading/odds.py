@@ -35,10 +35,11 @@ def read_odds(table: Table) -> pl.DataFrame:
         for number, book in enumerate(books):
             wanted = (source == len(books)) & table.cells(book[0]).is_not_null().to_numpy()
             if wanted.any():
-                own = table.only(book).filter(pl.Series(wanted))
-                prices = _decimal(np.array([_prices(own, column) for column in book], np.float32))
-                usable = _is_whole(prices, two_way=book in (ODDS, CLOSING_ODDS))
                 rows = np.flatnonzero(wanted)
+                own = table.only(book).filter(pl.Series(wanted))
+                prices = np.array([_prices(own, column) for column in book], np.float32)
+                prices = _decimal(prices, own.frame["_sheet"].to_numpy())
+                usable = _is_whole(prices, two_way=book in (ODDS, CLOSING_ODDS))
                 bad[rows] |= (prices <= 1).any(axis=0)
                 chosen[:, rows[usable]], source[rows[usable]] = prices[:, usable], number
         for name, prices in zip(MARKETS[market][0], chosen, strict=True):
@@ -55,12 +56,11 @@ def _source_name(book: Sequence[str]) -> str:
 
 def _prices(table: Table, column: str) -> np.ndarray:
     cells = table.cells(column)
-    plain = cells.cast(pl.Float64, strict=False)
-    if plain.null_count() == cells.null_count() and not np.isinf(values := plain.to_numpy()).any():
-        return values.clip(-1e6, 1e6)
-    fractions = cells.filter(cells.str.contains(_FRACTION)).unique()
-    cells = cells.replace(fractions, pl.Series(map(_from_fraction, fractions), dtype=pl.String))
-    table = Table(table.frame.with_columns(cells), table.origins)
+    if cells.dtype.is_float() and not (np.abs(prices := cells.to_numpy()) > 1e6).any():
+        return prices
+    if cells.dtype == pl.String and len(fractions := cells.filter(cells.str.contains(_FRACTION))):
+        cells = cells.replace({text: _from_fraction(text) for text in fractions.unique()})
+        table = Table(table.frame.with_columns(cells), table.origins)
     return numbers(table, column, -1e6, 1e6, small=True).to_numpy()
 
 
@@ -69,8 +69,15 @@ def _from_fraction(text: str) -> str:
     return str(1 + won / staked)
 
 
-def _decimal(prices: np.ndarray) -> np.ndarray:
+def _decimal(prices: np.ndarray, sheet: np.ndarray) -> np.ndarray:
     """A row is American if every price in it is 100 or more from zero, as decimals never are."""
+    american = ~(np.abs(prices) < 100).any(axis=0)
+    if not american.any():
+        return prices
+    # Among moneylines, -1.200 and 1,100 have a thousands mark, which was taken for a decimal one.
+    usual = (2 * np.bincount(sheet, american) > np.bincount(sheet))[sheet]
+    marked = usual & (prices < 0).any(axis=0) & (np.abs(prices) >= 1) & (np.abs(prices) < 100)
+    prices[marked] = np.round(prices[marked] * 1000)
     american = ~(np.abs(prices) < 100).any(axis=0)
     lines = prices[:, american]
     prices[:, american] = 1 + np.where(lines > 0, lines / 100, -100 / lines)
@@ -78,7 +85,7 @@ def _decimal(prices: np.ndarray) -> np.ndarray:
 
 
 def _is_whole(prices: np.ndarray, two_way: bool) -> np.ndarray:
-    whole = (prices > 1).all(axis=0)
+    whole = np.asarray((prices > 1).all(axis=0))
     if two_way:
         # With no price for the draw, the other two must cover nearly every outcome.
         home, away = np.maximum(prices[[0, -1]], 1)

@@ -21,6 +21,7 @@ from formbook.matches.reading.seasons import add_seasons
 from formbook.matches.reading.twins import join_twins
 from formbook.matches.results import PLAYED, SCHEMA, Results, parse_day
 from formbook.messages import InputError, notice
+from formbook.tables.read import refuse_unused
 from formbook.tables.sources import find_sources
 
 SAMPLE = Path(__file__).parents[1] / "data" / "sample.csv.gz"
@@ -66,6 +67,8 @@ def read_results(
         listed = read_rows(find_sources(fixtures), FIXTURES, columns, date_order, decisions)
         rows = pl.concat([rows, _dated(listed, rows, day)], how="diagonal")
 
+    refuse_unused(columns, decisions.origins)
+
     rows = _set_aside_called_off(rows, decisions)
     rows = correct_years(rows, decisions).drop("round", "bad_odds", "contradicted")
     rows = name_leagues(apply_aliases(rows, names), decisions)
@@ -76,6 +79,7 @@ def read_results(
     rows = add_seasons(_in_order(count_once(rows, decisions)))
     rows = drop_replayed(rows, decisions)
     refuse_misspelt(rows, pinned, decisions)
+    _tell_of_odd_results(rows, day, decisions)
 
     rows = rows.with_columns(
         postponed=~PLAYED & pl.col("status").is_in(["postponed", "abandoned"]).fill_null(False)
@@ -148,6 +152,20 @@ def _refuse_playing_itself(rows: pl.DataFrame, decisions: Decisions) -> None:
     if (itself := rows["home"] == rows["away"]).any():
         row = rows.filter(itself).sort("sheet", "row").row(0, named=True)
         raise InputError(f"{decisions.place(row)}: {row['home']} plays itself. Correct one name.")
+
+
+def _tell_of_odd_results(
+    rows: pl.DataFrame, as_of: datetime.date | None, decisions: Decisions
+) -> None:
+    played = rows["home_score"].is_not_null()
+    ahead = played & (rows["date"] > datetime.date.today() + datetime.timedelta(days=1))
+    if ahead.any():
+        decisions.tell(decisions.about(rows.filter(ahead), "with a score but a date in the future"))
+    over = played & rows["listed"] & (rows["date"] < (as_of or datetime.date.max))
+    if over.any():
+        decisions.tell(
+            decisions.about(rows.filter(over), "of the fixture list already played: not forecast")
+        )
 
 
 def _in_order(rows: pl.DataFrame) -> pl.DataFrame:

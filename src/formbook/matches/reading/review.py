@@ -1,10 +1,11 @@
-"""What `inspect` says of a table beyond the reader's decisions: its extent, and what looks wrong."""
+"""What `inspect` says beyond the reader's decisions: a table's extent, and what looks wrong."""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
 
 import polars as pl
 
+from formbook.matches.membership import moves
 from formbook.matches.reading.decisions import counted, some
 from formbook.matches.reading.suggestions import lookalikes
 from formbook.matches.results import PLAYED, Results
@@ -26,6 +27,20 @@ def overview(results: Results) -> str:
         if len(counts):
             lines.append(f"{title}: {some(f'{name} ({n:,})' for name, n in counts.rows())}.")
     return "\n".join(lines)
+
+
+def changes(results: Results) -> Iterator[str]:
+    """The teams that are new to each league in its latest season."""
+    latest = results.summary().filter(_is_league()).group_by("league").last()
+    moved = moves(results).join(latest, ["league", "season"], "semi")
+    groups = moved.group_by("league", "season", "move").agg(pl.col("team").sort())
+    for league, season, move, teams in groups.sort("league", "move").iter_rows():
+        yield f"{league} {season}, {move}: {some(teams)}."
+
+
+def _is_league() -> pl.Expr:
+    """Of the summary's rows: cups and tournaments have few matches for each team."""
+    return (pl.col("played") + pl.col("unplayed") > 8 * pl.col("teams")).any().over("league")
 
 
 def warnings(results: Results, today: date | None = None) -> Iterator[str]:
@@ -53,7 +68,8 @@ def _stale(results: Results, today: date) -> Iterator[str]:
         return
     newest = max(ends.values())
     if today - newest > _STALE and not waiting:
-        yield f"The data may be stale: its latest result, of {newest}, is {(today - newest).days:,} days old."
+        age = (today - newest).days
+        yield f"The data may be stale: its latest result, of {newest}, is {age:,} days old."
     behind = [
         f"{it} ({end})"
         for it, end in ends.items()
@@ -61,14 +77,14 @@ def _stale(results: Results, today: date) -> Iterator[str]:
     ]
     # Among many competitions, most are held only now and then.
     if behind and len(ends) <= 50:
-        yield f"These leagues may be stale, as their results end long before the others': {some(behind)}."
+        yield f"These leagues may be stale, as they end long before the others: {some(behind)}."
 
 
 def _missing_seasons(summary: pl.DataFrame) -> Iterator[str]:
     gaps = summary.with_columns(
         before=pl.col("season").shift().over("league"),
         missing=((pl.col("first") - pl.col("last").shift().over("league")).dt.total_days() // 365),
-    ).filter(pl.col("missing") > 0, (pl.col("played") > 8 * pl.col("teams")).any().over("league"))
+    ).filter(pl.col("missing") > 0, _is_league())
     for gap in gaps.iter_rows(named=True):
         yield (
             f"{gap['league']} is missing {counted(gap['missing'], 'season')} "

@@ -34,7 +34,9 @@ def correct_years(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
         return rows
     what = "dated a year out of order with the rounds around: year corrected"
     decisions.tell(decisions.about(rows.filter(years != 0), what))
-    return rows.with_columns(pl.col("date").dt.offset_by(pl.Series(years).cast(pl.String) + "y"))
+    return rows.with_columns(
+        pl.col("date").dt.offset_by(pl.format("{}y", pl.lit(pl.Series(years))))
+    )
 
 
 def _shifts(rounds: np.ndarray, days: np.ndarray) -> np.ndarray:

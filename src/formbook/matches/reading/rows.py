@@ -25,6 +25,10 @@ RESULTS = Layout(
     | facts("columns")["columns"],
     required=("date", "home", "away"),
     sides=("home", "away"),
+    decimals={
+        *STATISTICS,
+        *(column for books in MARKETS.values() for book in books for column in book),
+    },
 )
 FIXTURES = replace(RESULTS, what="fixture list", required=("home", "away"))
 
@@ -125,8 +129,8 @@ def _leagues(table: Table) -> pl.Series:
             if header_key(origin.header.spelling("league")) != "tournament"
         ]
         named = pl.when(at_home, pl.col("_sheet").is_in(domestic), pl.col("country").is_not_null())
-        named = named.then(pl.format("{} ({})", pl.lit(leagues), "country"))
-        leagues = rows.select(named.otherwise(leagues)).to_series()
+        with_country = pl.format("{} ({})", pl.lit(leagues), "country")
+        leagues = rows.select(named.then(with_country).otherwise(leagues)).to_series()
     if leagues.has_nulls():
         stems = pl.Series([_file_stem(origin) for origin in table.origins], dtype=pl.String)
         leagues = leagues.fill_null(stems.gather(table.frame["_sheet"]))

@@ -62,8 +62,8 @@ def _refuse_unknown_headers(table: Table) -> None:
             # Results taken for fixtures would be lost without a word.
             for cell in filter(_SCORE_HEADER.search, header.cells):
                 raise InputError(
-                    f"{name}, row {header.row}: {cell!r} may hold scores, but is not a known header. "
-                    "Use --column home_score=HEADER --column away_score=HEADER, or score=HEADER."
+                    f"{name}, row {header.row}: {cell!r} may hold scores. Say so with "
+                    "--column home_score=HEADER --column away_score=HEADER, or score=HEADER."
                 )
 
 

@@ -1,17 +1,15 @@
 """One league from two sources, which must never be counted twice."""
 
-from collections.abc import Mapping
-from typing import Any, NoReturn
-
 import polars as pl
 
 from formbook.matches.names import facts, stem
 from formbook.matches.reading.aliases import renamed
-from formbook.matches.reading.decisions import Decisions
+from formbook.matches.reading.decisions import Decisions, some
 from formbook.matches.results import PLAYED
 from formbook.messages import InputError
 
 _PART = ["sheet", "league"]
+_SCORE = ["date", "home_score", "away_score"]
 _DAYS_COMPARED = 30
 
 
@@ -20,32 +18,24 @@ def join_twins(rows: pl.DataFrame, decisions: Decisions) -> tuple[pl.DataFrame, 
 
     With the same teams they are one league, whatever they call it. With other names, refuse.
     """
+    twins = _twin_parts(rows)
+    if not twins:
+        return rows, {}
+    sheets = list({sheet for pair in twins for sheet, _ in pair})
+    parts = (
+        rows.select(*_PART, "row", "home", "away", *_SCORE)
+        .filter(PLAYED, pl.col("sheet").is_in(sheets))
+        .with_columns(home_stem=_loosely(rows, "home"), away_stem=_loosely(rows, "away"))
+        .partition_by(_PART, as_dict=True)
+    )
+    teams = {part: set(own["home_stem"].unique()) for part, own in parts.items()}
     names: dict[str, str] = {}
-    for one, other in _twin_parts(rows):
-        both = [
-            rows.filter(PLAYED, sheet=part["sheet"], league=part["league"]).with_columns(
-                one=_loosely(rows, "home"), two=_loosely(rows, "away")
-            )
-            for part in (one, other)
-        ]
-        score = ["date", "home_score", "away_score"]
-        # Where each has just one match of that score on the day, they are the same match.
-        lone = [part.filter(pl.len().over(score) == 1) for part in both]
-        pairs = lone[0].join(lone[1], score, suffix="_other").sort("date", "row")
-        same = [pl.col(side) == pl.col(f"{side}_other") for side in ("one", "two")]
-        swapped = pl.col("one") == pl.col("two_other")
-        headers = {decisions.origins[part["sheet"]].header.cells for part in (one, other)}
-        shared = pairs.select((same[0] | same[1]).any()).item()
-        if not shared and len(headers) == 1 and one["league"] != other["league"]:
+    for one, other in twins:
+        headers = {decisions.origins[sheet].header.cells for sheet, _ in (one, other)}
+        if len(headers) == 1 and one[1] != other[1] and teams[one].isdisjoint(teams[other]):
             continue  # one source's different leagues, as in generated data
-        for side, column in zip(same, ("home", "away"), strict=True):
-            differing = pairs.filter(~side, ~swapped)
-            # A name that differs once is a match that one source dates otherwise.
-            mostly = pl.len().over(column, f"{column}_other") * 2 > pl.col("all")
-            differing = differing.join(pairs.group_by(column).len("all"), column).filter(mostly)
-            if len(differing):
-                _refuse(differing.sort("date", "row").row(0, named=True), column, decisions)
-        kept, dropped = sorted(names.get(part["league"], part["league"]) for part in (one, other))
+        _refuse_other_names(parts[one], parts[other], decisions)
+        kept, dropped = sorted(names.get(league, league) for _, league in (one, other))
         if kept != dropped:
             names = {old: kept if new == dropped else new for old, new in names.items()}
             names[dropped] = kept
@@ -53,7 +43,37 @@ def join_twins(rows: pl.DataFrame, decisions: Decisions) -> tuple[pl.DataFrame, 
     return renamed(rows, "league", names), names
 
 
-def _twin_parts(rows: pl.DataFrame) -> list[tuple[dict[str, Any], dict[str, Any]]]:
+def _refuse_other_names(one: pl.DataFrame, other: pl.DataFrame, decisions: Decisions) -> None:
+    # Where each has just one match with a score on a day, the two are the same match.
+    one, other = (part.filter(pl.len().over(_SCORE) == 1) for part in (one, other))
+    pairs = one.join(other, _SCORE, suffix="_other").sort("date", "row")
+    pairs = pairs.filter(pl.col("home_stem") != pl.col("away_stem_other"))  # a draw, sides swapped
+    sides = pl.concat(
+        pairs.select(
+            "sheet",
+            "row",
+            "sheet_other",
+            "row_other",
+            name=side,
+            other=f"{side}_other",
+            differs=pl.col(f"{side}_stem") != pl.col(f"{side}_stem_other"),
+        )
+        for side in ("home", "away")
+    )
+    # A name that differs only once is in a match that one source dates otherwise.
+    sides = sides.filter("differs", 2 * pl.len().over("name", "other") > pl.len().over("name"))
+    if len(sides):
+        first = sides.row(0, named=True)
+        twin = {"sheet": first["sheet_other"], "row": first["row_other"]}
+        names = sorted({f"{name} = {other}" for name, other in sides["name", "other"].rows()})
+        raise InputError(
+            f"{decisions.place(first)} and {decisions.place(twin)} are one league under two sets "
+            "of names, and would count twice. Leave one source out, or pair the names in a file "
+            f"given to --aliases: {some(names, 30)}."
+        )
+
+
+def _twin_parts(rows: pl.DataFrame) -> list[tuple[tuple[int, str], ...]]:
     """Pairs of a sheet's leagues whose days mostly have the same scores."""
     if rows["sheet"].min() == rows["sheet"].max():
         return []
@@ -71,7 +91,7 @@ def _twin_parts(rows: pl.DataFrame) -> list[tuple[dict[str, Any], dict[str, Any]
         early.join(days, ["date", "scores"], suffix="_other")
         .filter(pl.col("sheet") != pl.col("sheet_other"))
         .group_by(*_PART, "sheet_other", "league_other")
-        .agg(pl.col("matches").sum(), until=pl.col("date").max(), busiest=pl.col("matches").max())
+        .agg(pl.col("matches").sum())
         .filter(pl.col("matches") >= 6)
     )
     if alike.is_empty():
@@ -89,10 +109,7 @@ def _twin_parts(rows: pl.DataFrame) -> list[tuple[dict[str, Any], dict[str, Any]
         for sheet, league, other_sheet, other_league, share in compared.iter_rows()
         if share >= 0.5
     }
-    return [
-        (dict(zip(_PART, one, strict=True)), dict(zip(_PART, other, strict=True)))
-        for one, other in sorted(found)
-    ]
+    return sorted(found)
 
 
 def _loosely(rows: pl.DataFrame, side: str) -> pl.Expr:
@@ -100,12 +117,3 @@ def _loosely(rows: pl.DataFrame, side: str) -> pl.Expr:
     groups = facts("teams")["renames"] + facts("teams")["moves"]
     usual = {stem(name): stem(group[0]) for group in groups for name in group}
     return pl.col(side).replace({it: usual.get(stem(it), stem(it)) for it in rows[side].unique()})
-
-
-def _refuse(pair: Mapping[str, Any], column: str, decisions: Decisions) -> NoReturn:
-    other = {"sheet": pair["sheet_other"], "row": pair["row_other"]}
-    raise InputError(
-        f"{decisions.place(pair)} and {decisions.place(other)} are one league under two sets of "
-        f"names ({pair[column]!r} and {pair[f'{column}_other']!r}), and would count twice. "
-        "Leave one source out, or pair the names in a file given to --aliases."
-    )

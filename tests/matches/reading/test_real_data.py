@@ -1,0 +1,63 @@
+import polars as pl
+import pytest
+
+from formbook.matches.reading import read_results, sample
+from formbook.messages import InputError
+
+
+def test_the_sample():
+    assert sample(as_of=None).summary()["played"].sum() == 6504
+    assert set(sample().summary()["played", "unplayed"].sum_horizontal()) == {180, 306, 380}
+    assert len(sample().coming_round()) == 44
+    later = read_results().as_of("2017-05-01")
+    assert later.is_sample
+    assert later.matches["home_score"].count() > sample().matches["home_score"].count()
+
+
+def test_one_shuffled_file_gives_the_same_table_as_eighty(real_data, tmp_path):
+    files = sorted((real_data / "football-data/top-flights").glob("*/*.csv"))
+    options = {"infer_schema": False, "encoding": "cp1252", "truncate_ragged_lines": True}
+    parts = [pl.read_csv(file, **options) for file in files]
+    parts = [part.rename({part.columns[0]: "Div"}) for part in parts]
+    pl.concat(parts, how="diagonal").sample(fraction=1, shuffle=True, seed=1).write_csv(
+        tmp_path / "all.csv"
+    )
+    results = read_results(files)
+    assert results.matches.equals(read_results(tmp_path).matches)
+    assert results.summary()["played"].value_counts().sort("played").rows() == [
+        (306, 20),
+        (380, 60),
+    ]
+
+
+def test_openfootball(real_data):
+    results = read_results(real_data / "openfootball")
+    clubs = results.matches.group_by(pl.col("league").str.head(2)).agg(pl.col("home").n_unique())
+    assert dict(clubs.rows()) == {"en": 60, "de": 32, "es": 33, "it": 39}
+    assert any(it.startswith("143 rows dated a year out") for it in results.decisions)
+    assert len(results.summary()) == 73
+
+
+def test_every_file_reads_with_no_options(real_data):
+    folders = ["football-data/awkward", "football-data/extra-leagues", "other-sports"]
+    for file in (file for folder in folders for file in (real_data / folder).iterdir()):
+        if file.name != "error-page.csv":
+            lines = [line for line in file.read_bytes().splitlines() if line.strip(b", ")]
+            assert len(read_results(file).matches) == len(lines) - 1, file
+    assert read_results(real_data / "football-data").matches["home_score"].count() == 91_591
+
+
+@pytest.mark.parametrize("name", ["extra-leagues/BRA", "extra-leagues/JPN", "extra-leagues/USA"])
+def test_inferred_seasons_are_the_publishers(real_data, name):
+    file = real_data / "football-data" / f"{name}.csv"
+    without = pl.read_csv(file, infer_schema=False).drop("Season")
+    assert read_results(without).matches["season"].equals(read_results(file).matches["season"])
+
+
+def test_two_sources_count_once_or_are_refused(real_data):
+    both = read_results(real_data / "other-sports/nfl-*.csv").summary().filter(season="2010")
+    assert both.select("played", "teams").rows() == [(267, 32)]
+    with pytest.raises(InputError, match="--aliases"):
+        read_results(
+            real_data / "openfootball/2015-16", real_data / "football-data/top-flights/1516"
+        )

@@ -36,7 +36,7 @@ def table(rows=400, seed=1):
 
 def run(data: Path) -> None:
     for learner in WORLDS:
-        search(*table(40), learner, Settings(worlds=1, generations=1))
+        search(*table(100), learner, Settings(worlds=1, generations=1))
     show(["Learner", "Subsets a CPU second", "Peer", "Its subsets", "Ratio"], against_peers())
     show(["Learner", "One core, s", "Two cores, s", "Speed-up", "Same votes"], two_cores())
     header = ["Labels", "Learner", "Fitness", "Random subsets' fitness", "Gain"]

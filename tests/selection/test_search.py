@@ -46,7 +46,7 @@ def test_planted_features_win(planted, learner):
     ensemble = search(x[:400], y[:400], learner, Settings(worlds=8))
     assert ensemble.frequency[[3, 7, 11]].min() > 0.8
     assert np.delete(ensemble.frequency, [3, 7, 11]).mean() < 0.35
-    assert roc_auc_score(y[400:], ensemble.votes(x[400:])) > 0.8
+    assert roc_auc_score(y[400:], ensemble.probability(x[400:])) > 0.8
 
 
 @pytest.mark.parametrize("fitness", ["auc", "brier"])

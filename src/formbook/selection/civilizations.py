@@ -63,7 +63,9 @@ def begin(problem: Problem, worlds: range) -> tuple[Indices, Civilizations]:
         draws.append(rng.random(settings.civilizations))
         streams.append(rng.bit_generator.random_raw(settings.civilizations))
     spread = settings.size_range + settings.size_growth * np.arange(settings.civilizations)
-    sizes = np.minimum(settings.min_size + draws * spread, features).astype(np.int32).ravel()
+    sizes = (
+        np.minimum(settings.min_size + np.stack(draws) * spread, features).astype(np.int32).ravel()
+    )
     members = np.full((len(sizes), settings.population, sizes.max()), EMPTY, np.int32)
     civilizations = Civilizations(members, sizes, np.concatenate(streams), features)
     found(civilizations)

@@ -3,7 +3,6 @@
 from concurrent.futures import Executor
 from contextlib import nullcontext
 from dataclasses import fields
-from numbers import Integral
 from statistics import median_high
 from typing import Any, Self
 
@@ -99,7 +98,7 @@ class _Search(BinaryEstimator):
         if self.pinned is None:
             return []
         names = self._names()
-        pinned = [self.pinned] if isinstance(self.pinned, str | Integral) else list(self.pinned)
+        pinned: list[Any] = [self.pinned] if np.isscalar(self.pinned) else list(self.pinned)
         for name in pinned:
             if isinstance(name, str) and name not in names:
                 hint = did_you_mean(name, names)

@@ -98,11 +98,9 @@ def _updated(now: Number, before: Number, error: Number, signal: Number) -> Numb
 def _advance(layer: Number, inputs: Number, unit: int) -> Number:
     """Update a unit's weights for the last row, and return its weighted sum for this row."""
     (now, before, errors), (last, this, slots) = layer, inputs
-    unit, error, weighted = np.uintp(unit), errors[unit], 0.0
+    a, error, weighted = np.uintp(unit), errors[unit], 0.0
     for slot in range(slots):
-        before[unit, slot] = weight = _updated(
-            now[unit, slot], before[unit, slot], error, last[slot]
-        )
+        before[a, slot] = weight = _updated(now[a, slot], before[a, slot], error, last[slot])
         weighted = multiply_add(weight, this[slot], weighted)
     return weighted
 

@@ -57,7 +57,7 @@ def _fit(
     for s in range(len(subsets)):
         subset = subsets[s, : size_of(subsets[s])]
         for unit in range(0, UNITS, 2):
-            start, stop = (cut, columns.shape[1]) if unit else (np.intp(0), cut)
+            start, stop = (cut, columns.shape[1]) if unit else (0, cut)
             centres = units.centres[s, unit : unit + 2]
             _first_centres(training.columns, start, stop, subset, centres)
             _two_means(columns, start, stop, subset, centres, memberships, spare)

@@ -24,7 +24,7 @@ class DateOrder(StrEnum):
 DataArgument = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[DATA]...",
+        metavar="DATA",
         help="Files, folders or globs of results; - for standard input. Default: the sample.",
         show_default=False,
     ),
@@ -125,7 +125,7 @@ def fetch(
     names: Annotated[
         list[str],
         typer.Argument(
-            metavar="NAME...",
+            metavar="NAME",
             help="england, spain, germany, italy, france and other countries, or internationals.",
         ),
     ],

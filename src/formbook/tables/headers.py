@@ -70,13 +70,13 @@ def find_header(sheet: Sheet, layout: Layout, columns: Mapping[str, str] | None 
         start = end
 
     missing = [column for column in layout.required if column not in best.positions]
-    seen = ", ".join(cell[:30] for cell in best.cells[:12] if cell)
+    seen = ", ".join(cell[:30] for cell in best.cells[:12])
     # A table with most of the columns is of this kind, and damaged: skipping it would lose rows.
     damaged = len(missing) == 1 < len(layout.required) and len(best.positions) >= 4
     found = f"the headers are {seen}" if seen else "this has no header"
     raise (InputError if damaged else NotATable)(
         f"{sheet.name}, row {max(best.row, 1)}: a {layout.what} needs a column for "
-        f"{' and '.join(missing)}, and {found}. If it is there, name it with "
+        f"{', '.join(missing)}, and {found}. If it is there, name it with "
         f"--column {missing[0]}=HEADER."
     )
 
@@ -85,7 +85,11 @@ def find_header(sheet: Sheet, layout: Layout, columns: Mapping[str, str] | None 
 def _split(
     line: str, separator: str, layout: Layout, spellings: tuple[tuple[str, str], ...]
 ) -> tuple[tuple[str, ...], dict[str, int]]:
-    cells = tuple(cell.strip("\ufeff \t\r\n") for cell in line.split(separator))
+    # A column with no header is known by its number, so that --column can name it.
+    cells = tuple(
+        cell.strip("\ufeff \t\r\n") or f"#{number}"
+        for number, cell in enumerate(line.split(separator), 1)
+    )
     columns = dict(spellings)
     keys = [header_key(cell) for cell in cells]
     positions = _match(keys, layout, columns)

@@ -13,7 +13,6 @@ from formbook.tables.headers import Header, Layout, find_header, header_key
 from formbook.tables.sources import Source
 from formbook.tables.table import Origin, Table
 
-
 Headed = tuple[Sheet, Header]
 Tell = Callable[[str], None]
 _BEYOND = "_beyond"
@@ -46,6 +45,7 @@ def find_tables(
 ) -> Iterator[Headed]:
     """The sheets that have the layout. Others are skipped, unless the user named the file."""
     rows = tables = 0
+    closest = f"It needs the columns {', '.join(layout.required)}."
     for source in sources:
         found, refusals = [], []
         try:
@@ -60,14 +60,13 @@ def find_tables(
             raise refusals[0] if refusals else NotATable(f"{source.name} is empty.")
         for skipped in refusals:
             tell(f"Skipped {str(skipped).split('. ')[0].rstrip('.')}.")
+            closest = max(closest, str(skipped), key=lambda reason: "--column" in reason)
         for sheet, header in found:
             tables, rows = tables + 1, rows + sheet.count_lines(header.body)
             refuse_too_many(rows, sheet.name)
             yield sheet, header
     if not tables:
-        raise InputError(
-            f"Found no {layout.what}. It needs the columns {', '.join(layout.required)}."
-        )
+        raise InputError(f"Found no {layout.what}. {closest}")
 
 
 def refuse_unused(columns: Mapping[str, str] | None, origins: Sequence[Origin]) -> None:

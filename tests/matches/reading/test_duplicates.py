@@ -61,3 +61,8 @@ def test_a_postponed_match_that_was_played_later_counts_once(read):
     results = read([*unplayed(ROWS[:1]), *ROWS[1:], *delayed(ROWS[:1], 31)])
     assert results.summary().select("played", "unplayed").row(0) == (30, 0)
     assert "stands again" in results.decisions[0]
+
+
+def test_teams_may_meet_again_in_another_months_fixtures(read):
+    again = unplayed(delayed(ROWS[27:28], 14))
+    assert len(read(ROWS[:27], unplayed(ROWS[27:]), again).matches) == 31

@@ -181,3 +181,9 @@ def test_any_damage_gives_a_table_or_a_clear_error(edits):
     for place, length, piece in edits:
         content = content[:place] + piece + content[place + length :]
     read_or_refuse(content)
+
+
+def test_a_column_with_no_header_is_named_by_its_number(read):
+    columns = {"home_score": "#3", "away_score": "#4"}
+    matches = read("Date,Home,,,Away\n2024-01-06,A,2,1,B\n", columns=columns).matches
+    assert matches.select("home_score", "away_score").row(0) == (2, 1)

@@ -150,7 +150,7 @@ def drop_replayed(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
         (~PLAYED).any().over(season)
     )
     own = own.with_columns(
-        times=pl.len().over(meeting), sheets=pl.col("sheet").n_unique().over(meeting)
+        times=pl.len().over(meeting), start=date.min().over("sheet"), end=date.max().over("sheet")
     )
     usual = pl.col("times").filter(pl.struct("home", "away").is_first_distinct()).median().ceil()
     own = own.with_columns(usual=usual.over(season)).filter(pl.col("times") > pl.col("usual"))
@@ -158,7 +158,8 @@ def drop_replayed(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
     own = own.sort(
         [~PLAYED, pl.col("stale"), ~pl.col("listed"), date], descending=[False, False, False, True]
     )
-    redated = (pl.col("sheets") > 1) & ~PLAYED.any().over(meeting)
+    overlap = (pl.col("start").max() <= pl.col("end").min()) | pl.col("listed").any()
+    redated = ((pl.col("sheet").n_unique() > 1) & overlap & ~PLAYED.any()).over(meeting)
     twice = (pl.len().over(*meeting, "date") > 1) & ~PLAYED
     spare = pl.int_range(pl.len()).over(meeting) >= pl.col("usual")
     gone = pl.repeat(False, len(rows), eager=True).scatter(

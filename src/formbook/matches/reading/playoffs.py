@@ -2,7 +2,7 @@
 
 import numpy as np
 
-_LARGE = 14
+_LARGE = 16
 """A league of this many teams does not go on to a third round robin."""
 
 

@@ -169,4 +169,9 @@ def _tell_of_odd_results(
 
 
 def _in_order(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.sort("date", "league", "home", "away", "home_score", "away_score", nulls_last=True)
+    """Sorts in place, a column at a time, so as never to hold two copies of a large table."""
+    keys = ["date", "league", "home", "away", "home_score", "away_score"]
+    order = rows.select(pl.arg_sort_by(keys, nulls_last=True)).to_series()
+    for index in range(rows.width):
+        rows.replace_column(index, rows.to_series(index).gather(order))
+    return rows

@@ -1,5 +1,6 @@
 """Seasons, from dates and pairings alone: a score must never change where one begins."""
 
+from bisect import bisect
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import polars as pl
 from formbook.matches.reading.playoffs import find_playoffs
 
 _BREAK = 21
+_SHORT_BREAK = 16  # ends only a season that has overrun its year, as some did in 2020
 _LOOK_AHEAD = 30
 _LOCKDOWN = np.array(["2020-02-20", "2020-03-25", "2020-08-01"], "datetime64[D]").astype(int)
 
@@ -69,10 +71,12 @@ def _seasons(schedule: Schedule, given: pl.Series) -> tuple[list[str], np.ndarra
 
 def _starts(schedule: Schedule) -> list[int]:
     day = schedule.day
-    breaks = (np.flatnonzero(np.diff(day) >= _BREAK) + 1).tolist()
+    gaps = np.diff(day, prepend=day[0])
+    breaks = [*np.flatnonzero(gaps >= _BREAK).tolist(), len(day)]
     starts = [0]
-    for index, end in pairwise([*breaks, len(day)]):
-        if _is_new_season(schedule, starts[-1], index, min(end, index + _LOOK_AHEAD)):
+    for index in np.flatnonzero(gaps >= _SHORT_BREAK).tolist():
+        end = min(breaks[bisect(breaks, index)], index + _LOOK_AHEAD)
+        if _is_new_season(schedule, starts[-1], index, end):
             starts.append(index)
     spans = list(pairwise([*starts, len(day)]))
     endless = any(day[end - 1] - day[start] > 550 for start, end in spans)
@@ -90,7 +94,7 @@ def _teams(schedule: Schedule, start: int, end: int) -> set[int]:
 def _is_new_season(schedule: Schedule, start: int, index: int, end: int) -> bool:
     """Whether the matches from `index` to `end`, after a break, are not of the season at `start`.
 
-    No length of break tells: pauses within a season reach 132 days, and summers fall to 36.
+    No length of break tells: pauses within a season reach 132 days, and summers fall to 17.
     """
     day, home, away = schedule
     gap, elapsed = day[index] - day[index - 1], day[index] - day[start]
@@ -98,14 +102,17 @@ def _is_new_season(schedule: Schedule, start: int, index: int, end: int) -> bool
         return True
     known, coming = _teams(schedule, start, index), _teams(schedule, index, end)
     fresh = len(coming - known)
+    if gap < _BREAK:
+        return bool(elapsed >= 365 and fresh >= 2 and len(coming) >= 0.6 * len(known))
     pairs = home[start:end] << 32 | away[start:end]
     repeats = (pairs[index - start :, None] == pairs[: index - start]).any(axis=1).mean() > 0.5
     broad = len(coming) >= 0.6 * len(known)  # play-offs bring repeats and new teams, but few
-    if fresh >= 2 and broad and (index - start >= len(known) or gap > 60):
+    settled = index - start >= len(known)  # enough has been played to have met every team
+    if fresh >= 2 and broad and (settled or gap > 60):
         return True
     if not fresh and _LOCKDOWN[0] <= day[index - 1] <= _LOCKDOWN[1] and day[index] < _LOCKDOWN[2]:
         return False
-    if elapsed >= (300 if broad else 320) or (gap >= 70 and fresh and index - start >= len(known)):
+    if elapsed >= (300 if broad else 320) or (gap >= 45 and fresh and settled):
         return bool(fresh or repeats or elapsed >= 350)
     # Leagues whose teams meet four times start again after their winter break.
     winter = _months(day[index - 1]) % 12 in (10, 11, 0) and gap < 100
@@ -130,7 +137,7 @@ def _labels(seasons: list[np.ndarray], given: pl.Series) -> list[str]:
     ends = [_months(days[[0, int(0.85 * (len(days) - 1))]]) for days in seasons]
     crossing = [first // 12 != late // 12 for first, late in ends]
     whole = crossing[:-1] if len(crossing) > 1 and not crossing[-1] else crossing
-    split = 2 * sum(whole) >= len(whole) or (len(ends) == 1 and ends[0][0] % 12 in (6, 7, 8))
+    split = 2 * sum(whole) >= len(whole) or (len(ends) == 1 and ends[0][0] % 12 >= 6)
     years_only = len(given) and given.str.len_chars().max() == 4
     labels: list[str] = []
     for first, _ in ends:

@@ -34,7 +34,7 @@ def alike(one: str, other: str) -> bool:
 
 def slips(clubs: Sequence[Sequence[Spell]]) -> Iterator[tuple[str, str]]:
     """Clubs with a result or two in all, each with a regular of its league that it looks like."""
-    rare = [club[0] for club in clubs if 0 < sum(spell.played for spell in club) <= 2]
+    rare = [club[0] for club in clubs if len(club) == 1 and 0 < club[0].played <= 2]
     if len(rare) > 200:
         return
     for slip in rare:

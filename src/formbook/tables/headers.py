@@ -39,7 +39,8 @@ class Header(NamedTuple):
     """The offset in the sheet's text of the row after it."""
 
     def spelling(self, column: str) -> str:
-        return self.cells[self.positions[column]] if column in self.positions else column
+        place = self.positions.get(column)
+        return column if place is None else self.cells[place] or f"#{place + 1}"
 
 
 @lru_cache(maxsize=4096)
@@ -70,7 +71,7 @@ def find_header(sheet: Sheet, layout: Layout, columns: Mapping[str, str] | None 
         start = end
 
     missing = [column for column in layout.required if column not in best.positions]
-    seen = ", ".join(cell[:30] for cell in best.cells[:12])
+    seen = ", ".join(cell[:30] or f"#{number}" for number, cell in enumerate(best.cells[:12], 1))
     # A table with most of the columns is of this kind, and damaged: skipping it would lose rows.
     damaged = len(missing) == 1 < len(layout.required) and len(best.positions) >= 4
     found = f"the headers are {seen}" if seen else "this has no header"
@@ -85,13 +86,10 @@ def find_header(sheet: Sheet, layout: Layout, columns: Mapping[str, str] | None 
 def _split(
     line: str, separator: str, layout: Layout, spellings: tuple[tuple[str, str], ...]
 ) -> tuple[tuple[str, ...], dict[str, int]]:
-    # A column with no header is known by its number, so that --column can name it.
-    cells = tuple(
-        cell.strip("\ufeff \t\r\n") or f"#{number}"
-        for number, cell in enumerate(line.split(separator), 1)
-    )
+    cells = tuple(cell.strip("\ufeff \t\r\n") for cell in line.split(separator))
     columns = dict(spellings)
-    keys = [header_key(cell) for cell in cells]
+    # A column with no header is known by its number, so that --column can name it.
+    keys = [header_key(cell) or f"#{number}" for number, cell in enumerate(cells, 1)]
     positions = _match(keys, layout, columns)
     if layout.sides and all(side in positions for side in layout.sides):
         sided = _with_sides(cells, keys, {side: positions[side] for side in layout.sides})

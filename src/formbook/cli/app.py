@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from formbook.cli import data, draft
+from formbook.cli import backtest, data, draft, matches
 from formbook.cli.passwords import PasswordHidingGroup
 from formbook.messages import InputError, log
 
@@ -17,6 +17,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(matches.forecast)
+app.command()(matches.ratings)
+app.command()(matches.fit)
+app.command()(backtest.backtest)
 app.command()(data.inspect)
 app.command()(data.fetch)
 app.add_typer(draft.app, name="draft")

@@ -132,13 +132,10 @@ def backtest(
     """Replay past classes with only what was known then, beside the order of the real draft."""
     from formbook import draft
     from formbook.cli import draft_views as views
-    from formbook.tables.write import refuse_input
+    from formbook.cli.output import check_outputs, save
 
-    if forecasts and out and forecasts.resolve() == out.resolve():
-        raise InputError(f"--forecasts and --out both name {out}. Give each a file of its own.")
     tables, label = load(data, column), goal.as_label()
-    for path in filter(None, [forecasts, out]):
-        refuse_input(path, tables.files)
+    check_outputs(forecasts, out, tables.files)
     with search.method(method, learner) as chosen, progress_bar("Replaying") as progress:
         record = draft.backtest(
             tables,
@@ -154,7 +151,7 @@ def backtest(
             progress=progress,
         )
     if forecasts:
-        views.save(tables, record.forecasts, forecasts)
+        save(views.marked(tables, record.forecasts), forecasts, tables.files)
     summary = record.summary(top)
     views.show(
         tables,

@@ -23,12 +23,11 @@ def show(
 ) -> None:
     """Write a result. One about simulated players says so, in every format."""
     caveat = ["These players are simulated."] if tables.simulated else []
-    marked = data.with_columns(simulated=True) if tables.simulated else data
-    emit(marked, lambda: [*caveat, *view()], format, out, tables.files)
+    emit(marked(tables, data), lambda: [*caveat, *view()], format, out, tables.files)
 
 
-def save(tables: Tables, data: pl.DataFrame, path: Path) -> None:
-    show(tables, data, list, Format.json if path.suffix.lower() == ".json" else Format.csv, path)
+def marked(tables: Tables, data: pl.DataFrame) -> pl.DataFrame:
+    return data.with_columns(simulated=True) if tables.simulated else data
 
 
 def board(ranked: pl.DataFrame, label: Label) -> Iterator[str]:

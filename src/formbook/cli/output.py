@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,8 @@ import polars as pl
 from rich.cells import cell_len
 
 from formbook.cli.options import Format
-from formbook.tables.write import to_csv, write_file
+from formbook.messages import InputError
+from formbook.tables.write import refuse_input, to_csv, write_file
 
 View = Callable[[], Iterable[str]]
 """Yields the blocks of a result as people read it: sentences and `table`s."""
@@ -39,6 +40,19 @@ def emit(
     else:
         sys.stdout.write(text)
         sys.stdout.flush()
+
+
+def save(data: pl.DataFrame, path: Path, inputs: Iterable[Path]) -> None:
+    """Write a table that has no view: as JSON if the name says so, else as CSV."""
+    emit(data, list, Format.json if path.suffix.lower() == ".json" else Format.csv, path, inputs)
+
+
+def check_outputs(forecasts: Path | None, out: Path | None, inputs: Sequence[Path]) -> None:
+    """Refuse a backtest's two files before its work is done, rather than after."""
+    if forecasts and out and forecasts.resolve() == out.resolve():
+        raise InputError(f"--forecasts and --out both name {out}. Give each a file of its own.")
+    for path in filter(None, [forecasts, out]):
+        refuse_input(path, inputs)
 
 
 def printable(text: str) -> str:

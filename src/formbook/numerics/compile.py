@@ -1,8 +1,8 @@
 """The two decorators that compile Python to machine code, and the cache behind them.
 
-Never pass a compiled function as an argument or hold one in a closure: Numba's cache then misses
-in every process. Import a callee from another file by name, at the top, so that its changes are
-seen.
+Never pass a compiled function to a kernel or hold one in a closure: Numba's cache then misses in
+every process. Passing one to an `inline` function is fine. Import a callee from another file by
+name, at the top, so that its changes are seen.
 """
 
 import hashlib

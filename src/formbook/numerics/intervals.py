@@ -1,5 +1,6 @@
 """95% intervals by the bootstrap, and calibration tables."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ RESAMPLES = 2000
 _MOST_UNITS = 500
 
 
+@lru_cache(maxsize=4)
 def resample_counts(units: int, seed: int) -> NDArray[np.float64]:
     """How often each unit is drawn in each resample, as [resample, unit].
 
@@ -20,7 +22,9 @@ def resample_counts(units: int, seed: int) -> NDArray[np.float64]:
     draws = generator(seed, "bootstrap").integers(units, size=(RESAMPLES, units))
     draws += units * np.arange(RESAMPLES)[:, None]
     counts = np.bincount(draws.ravel(), minlength=draws.size)
-    return counts.reshape(draws.shape).astype(np.float64)
+    shared = counts.reshape(draws.shape).astype(np.float64)
+    shared.flags.writeable = False
+    return shared
 
 
 def interval(resampled: NDArray[np.float64]) -> NDArray[np.float64]:

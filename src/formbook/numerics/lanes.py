@@ -107,6 +107,20 @@ def named(typing: Any, names: Any, row: Any) -> Any:
 
 
 @intrinsic
+def store(typing: Any, row: Any, values: Any) -> Any:
+    """Write a tuple to the start of a contiguous row: the reverse of `named`."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(row)(context, builder, args[0]).data
+        for i, item in enumerate(cgutils.unpack_tuple(builder, args[1])):
+            number = context.cast(builder, item, values[i], row.dtype)
+            builder.store(number, cgutils.gep(builder, data, i), align=1)
+        return context.get_dummy_value()
+
+    return types.none(row, values), generate
+
+
+@intrinsic
 def add_to(typing: Any, totals: Any, value: Any) -> Any:
     """Add each lane to its place in a contiguous float64 row, where long sums stay exact."""
 

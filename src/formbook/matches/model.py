@@ -1,0 +1,225 @@
+"""Parameters and results together: the object that forecasts and rates."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from formbook.matches.markets import Forecast, market_columns
+from formbook.matches.membership import appearances
+from formbook.matches.models import SIGNALS, design_named
+from formbook.matches.models.design import Design
+from formbook.matches.models.walk import State
+from formbook.matches.odds import OUTCOMES, market_probabilities
+from formbook.matches.parameters import Parameters
+from formbook.matches.replay import replay
+from formbook.matches.results import PLAYED, Results
+from formbook.matches.schedule import Schedule, build_schedule
+from formbook.matches.signals import parse_signals, signals_in
+from formbook.messages import InputError, notice
+
+MATCH = ["date", "league", "home", "away"]
+CHANCES = [f"p_{outcome}" for outcome in OUTCOMES]
+NO_LEAGUE = "(no league)"
+_RATES = ["home_rate", "away_rate"]
+_DORMANT = timedelta(days=4 * 365)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """A model's parameters, applied to results. Ratings are replayed from them, never stored."""
+
+    parameters: Parameters
+    results: Results
+
+    def __repr__(self) -> str:
+        return f"<Model {self.name} on {len(self.results.matches):,} matches>"
+
+    @property
+    def name(self) -> str:
+        return self.parameters.model
+
+    def describe(self) -> str:
+        """A sentence that names the model, its signals and what it was fitted on."""
+        record, signals = self.parameters.fit, parse_signals(self.parameters.signals)
+        used = [name for name in SIGNALS if name in signals & signals_in(self.results.matches)]
+        using = f" (signals: {', '.join(used)})" if len(self.design.signals) > 1 else ""
+        if record is None:
+            return f"Model: {self.name}{using}, with given parameters."
+        return f"Model: {self.name}{using}, fitted on {record.matches:,} matches to {record.last_match}."
+
+    def save(self, path: str | Path) -> None:
+        self.parameters.save(path, self.results.files)
+
+    def forecast(self, home: str, away: str, *, neutral: bool = False) -> Forecast:
+        """Any two teams: on their date if they meet in the coming round, else as they stand."""
+        row = self._meeting(home, away, neutral).row(0, named=True)
+        return Forecast(**{name: row[name] for name in [*MATCH, *CHANCES, *_RATES] if name in row})
+
+    def forecasts(
+        self,
+        *,
+        match: tuple[str, str] | None = None,
+        neutral: bool = False,
+        all_fixtures: bool = False,
+        all_markets: bool = False,
+    ) -> pl.DataFrame:
+        """The listed fixtures or else the coming round; or one `match`, or `all_fixtures`."""
+        if match:
+            rows = self._meeting(*match, neutral)
+        elif all_fixtures:
+            unplayed = self.replayed.filter(~PLAYED, ~pl.col("postponed"))
+            rows = unplayed.join(
+                self.results.overdue(), on=MATCH, how="anti", maintain_order="left"
+            )
+        else:
+            listed = self.results.listed
+            wanted = self._coming_round if listed is None else listed
+            rows = self.replayed.join(wanted, on=MATCH, how="semi", maintain_order="left")
+        if neutral and not match:
+            ground = rows.select(self.results.matches.columns).with_columns(neutral=True)
+            rows = self._forecast_now(ground)
+        table = rows.select(*MATCH, *CHANCES, model=pl.lit(self.name))
+        market = market_probabilities(rows, "odds")
+        if np.isfinite(market).any():
+            table = table.hstack(
+                pl.DataFrame(market, [f"market_{o}" for o in OUTCOMES], orient="row")
+            )
+        return table.with_columns(*market_columns(rows, all_markets)).fill_nan(None)
+
+    def ratings(self) -> pl.DataFrame:
+        """Each current team, best first within its league."""
+        teams = pl.DataFrame({"team": self._schedule.teams.categories})
+        rated = teams.hstack(self._shown(self.now.teams[..., 0]))
+        return (
+            self.members.join(rated, on="team")
+            .select("league", "team", "rating", "matches", *rated.columns[2:])
+            .sort("league", "rating", "team", descending=[False, True, False])
+        )
+
+    def history(self) -> pl.DataFrame:
+        """Each team's rating after each match that it played."""
+        state = self._replay(self._schedule, history=True)
+        after = state.history.reshape(-1, len(self.design.team_fields))
+        sides = self.results.matches.select(
+            "date", "league", "season", "home_score", team=pl.concat_list("home", "away")
+        ).explode("team")
+        shown = self._shown(after)
+        return (
+            sides.hstack(shown)
+            .drop_nulls("home_score")
+            .with_columns(matches=pl.int_range(1, pl.len() + 1).over("team"))
+            .select("league", "team", "rating", "matches", "date", "season", *shown.columns[1:])
+        )
+
+    @cached_property
+    def design(self) -> Design:
+        return design_named(self.name)
+
+    @cached_property
+    def replayed(self) -> pl.DataFrame:
+        """Every row of the results, with the forecast made for it from the days before."""
+        return self._with_forecasts(self.results.matches, self._replay(self._schedule))
+
+    @cached_property
+    def now(self) -> State:
+        """The state after the last result, with the seasons begun that the coming round opens."""
+        return self._replay(self._schedule.until(self.today))
+
+    @cached_property
+    def today(self) -> date:
+        """The day that `now` stands at: the end of the coming round, or after the last result."""
+        played = self.results.matches.drop_nulls("home_score")["date"]
+        return max([played[-1] + timedelta(days=1), *self._coming_round["date"].unique()])
+
+    @cached_property
+    def members(self) -> pl.DataFrame:
+        """`team, league, matches` of the current teams."""
+        begun = [entry for entry in self._schedule.entries if entry.date <= self.today]
+        seasons = {entry.league: entry.season for entry in begun}
+        leagues = {e.team: e.league if seasons[e.league] == e.season else None for e in begun}
+        names = self._schedule.leagues.categories
+        unattached = pl.lit(names[0] if len(names) == 1 else NO_LEAGUE)
+        active = pl.when(pl.col("latest") > self.today - _DORMANT).then(unattached)
+        league = pl.col("team").replace_strict(leagues, default=active, return_dtype=pl.String)
+        return self._careers.select("team", "matches", league=league).drop_nulls()
+
+    @cached_property
+    def _careers(self) -> pl.DataFrame:
+        return (
+            appearances(self.results.matches)
+            .filter(pl.col("date") <= self.today)
+            .group_by("team")
+            .agg(
+                matches=pl.col("scored").count(),
+                latest=pl.col("date").max(),
+                usual_league=pl.col("league").tail(15).mode().min(),
+            )
+            .collect()
+        )
+
+    @cached_property
+    def _coming_round(self) -> pl.DataFrame:
+        return self.results.coming_round()
+
+    @cached_property
+    def _schedule(self) -> Schedule:
+        return build_schedule(self.results.matches)
+
+    @cached_property
+    def _settings(self) -> NDArray[np.float64]:
+        return self.parameters.settings(self._schedule.leagues.categories.to_list())
+
+    @cached_property
+    def _observations(self) -> NDArray[Any]:
+        return self.design.observe(self.results.matches, parse_signals(self.parameters.signals))
+
+    def _replay(self, schedule: Schedule, **options: Any) -> State:
+        return replay(self.design, schedule, self._observations, self._settings, **options)
+
+    def _meeting(self, home: str, away: str, neutral: bool) -> pl.DataFrame:
+        home, away = self.results.team(home), self.results.team(away)
+        if home == away:
+            raise InputError(f"{home} cannot play itself. Name two teams.")
+        fixture = self._coming_round.filter(home=home, away=away).head(1)
+        if len(fixture) and not neutral:
+            return self.replayed.join(fixture, on=MATCH, how="semi").head(1)
+
+        careers = {row[0]: row for row in self._careers.iter_rows()}
+        leagues = dict(self.members.select("team", "league").iter_rows())
+        for team in (home, away):
+            if team not in careers:
+                raise InputError(f"{team} has no match by {self.today}, so it has no rating yet.")
+            if team not in leagues:
+                notice(f"{team} last played on {careers[team][2]}, so its rating is old.")
+        # The same league whichever team is named first, so that neutral ground is symmetric.
+        host = min(home, away) if neutral else home
+        league = leagues.get(host, NO_LEAGUE)
+        known = {
+            "date": fixture["date"][0] if len(fixture) else self.today,
+            "league": careers[host][3] if league == NO_LEAGUE else league,
+            "home": home,
+            "away": away,
+            "neutral": neutral,
+        }
+        return self._forecast_now(pl.DataFrame([known], schema=self.results.matches.schema))
+
+    def _forecast_now(self, fixtures: pl.DataFrame) -> pl.DataFrame:
+        unplayed = fixtures.with_columns(home_score=pl.lit(None, pl.Int32))
+        state = self._replay(self._schedule.of(unplayed), resume=self.now)
+        return self._with_forecasts(fixtures, state)
+
+    def _with_forecasts(self, matches: pl.DataFrame, state: State) -> pl.DataFrame:
+        fields = zip(self.design.forecast_fields, state.forecasts[..., 0].T, strict=True)
+        return matches.with_columns(
+            pl.Series(name, values) for name, values in fields if name in [*CHANCES, *_RATES]
+        )
+
+    def _shown(self, teams: NDArray[np.float64]) -> pl.DataFrame:
+        fields = pl.DataFrame(teams, list(self.design.team_fields), orient="row")
+        return fields.select(**self.design.ratings(self.parameters.of(None)))

@@ -1,0 +1,83 @@
+"""The hand-tuned Elo that Lacy compares with. Only the ordered logit on top of it is fitted."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from formbook.matches.models import elo
+from formbook.matches.models.design import Range
+from formbook.matches.models.elo import (
+    ELO_SLOPE,
+    POST_RESET,
+    chances,
+    cuts,
+    exchange,
+    logit_space,
+    start_season,
+)
+from formbook.matches.models.walk import State, walk
+from formbook.matches.schedule import Timeline
+from formbook.matches.sport import Sport
+from formbook.numerics.compile import inline, kernel
+from formbook.numerics.lanes import Number, named
+from formbook.numerics.vector_math import log, sigmoid
+
+K = 20.0
+HOME_POINTS = 65.0
+
+
+class Settings(NamedTuple):
+    alpha: Number
+    beta1: Number
+    kappa1: Number
+    kappa2: Number
+    season_reset: Number
+    tier_gap: Number
+
+
+class _Expected(NamedTuple):
+    p_home: Number
+    p_draw: Number
+    p_away: Number
+    expectation: Number
+
+
+@inline
+def multiplier(margin: float) -> float:
+    return 1.0 if margin <= 1 else log(1.7 * margin) / log(2.0)
+
+
+@inline
+def _forecast(p: Any, match: Any, teams: Any, leagues: Any) -> _Expected:
+    difference = teams[match.home, 0] - teams[match.away, 0]
+    p_home, p_draw, p_away = chances(p, difference, match.at_home)
+    expectation = sigmoid(ELO_SLOPE * (difference + HOME_POINTS * match.at_home))
+    return _Expected(p_home, p_draw, p_away, expectation)
+
+
+@inline
+def _learn(p: Any, match: Any, margin: float, row: Any, teams: Any, leagues: Any) -> Number:
+    expected = named(_Expected, row)
+    return exchange(match, expected, K * multiplier(margin), expected.expectation, teams)
+
+
+@kernel
+def _replay(timeline: Timeline, margins: Any, settings: Any, state: State) -> None:
+    walk(Settings, start_season, _forecast, _learn, (timeline, margins, settings, state))
+
+
+def _space(sport: Sport, signals: frozenset[str]) -> dict[str, Range]:
+    return logit_space(sport) | {
+        "beta1": Range(ELO_SLOPE, 0.4, ELO_SLOPE / 10, ELO_SLOPE * 4, log=True),
+        "season_reset": Range.fixed(POST_RESET),
+    }
+
+
+DESIGN = replace(
+    elo.DESIGN,
+    name="classic-elo",
+    settings=Settings._fields,
+    space=_space,
+    decode=cuts,
+    replay=_replay,
+    forecast_fields=_Expected._fields,
+)

@@ -1,0 +1,54 @@
+"""The goals model: a Kalman filter on each team's strength and pace, under Poisson scores."""
+
+from typing import Any
+
+import polars as pl
+
+from formbook.matches.models import SIGNALS
+from formbook.matches.models.design import Design, Values
+from formbook.matches.models.goals.evidence import learn
+from formbook.matches.models.goals.scores import Expected, League, forecast
+from formbook.matches.models.goals.settings import DEFAULTS, Settings, broken_limit, space
+from formbook.matches.models.goals.teams import Team, start_season, variance
+from formbook.matches.models.walk import State, walk
+from formbook.matches.schedule import Timeline
+from formbook.matches.signals import observe
+from formbook.numerics.compile import kernel
+
+
+@kernel
+def _replay(timeline: Timeline, observations: Any, settings: Any, state: State) -> None:
+    walk(Settings, start_season, forecast, learn, (timeline, observations, settings, state))
+
+
+def _ratings(p: Values) -> dict[str, pl.Expr]:
+    """Goals for and against in a match with an average top-division team, on neutral ground."""
+    team = Team(*map(pl.col, Team._fields))
+    strength = team.base + team.form
+    attack = (p["level"] + (team.pace + strength) / 2).exp()
+    defence = (p["level"] + (team.pace - strength) / 2).exp()
+    sd = variance.py_func(team).sqrt()  # type: ignore[attr-defined]
+    return {
+        "rating": attack - defence,
+        "attack": attack,
+        "defence": defence,
+        "uncertainty": sd * (attack + defence) / 2,
+    }
+
+
+DESIGN = Design(
+    name="goals",
+    settings=Settings._fields,
+    unstated=DEFAULTS,
+    limits=broken_limit,
+    space=space,
+    decode=lambda coordinates: coordinates,
+    observe=observe,
+    replay=_replay,
+    team_fields=Team._fields,
+    league_fields=League._fields,
+    forecast_fields=Expected._fields,
+    ratings=_ratings,
+    signals=frozenset(SIGNALS),
+    burn_in_seasons=0,  # it knows that it starts unsure, so its first forecasts are fair to score
+)

@@ -1,0 +1,79 @@
+"""Running a model's kernel: one set of parameters with every forecast kept, or a population."""
+
+from concurrent.futures import Executor
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from formbook.matches.models.design import Design
+from formbook.matches.models.walk import State
+from formbook.matches.schedule import Schedule, Timeline
+from formbook.numerics.lanes import WIDTH, lane_zeros
+
+_WORTH_A_THREAD = 50_000  # matches times settings; below it, the hand-over costs more than it saves
+
+
+def replay(
+    design: Design,
+    schedule: Schedule,
+    observations: NDArray[Any],
+    settings: NDArray[np.float64],
+    *,
+    resume: State | None = None,
+    history: bool = False,
+) -> State:
+    """Replay in float64 with `settings` as [league, setting], from scratch or from a copy of `resume`."""
+    matches = len(schedule.timeline.matches)
+    state = _state(design, schedule, matches, matches * history, lambda *s: np.zeros((*s, 1)))
+    if resume:
+        state.teams[:], state.leagues[:] = resume.teams, resume.leagues
+    design.replay(schedule.timeline, observations, settings[..., None].copy(), state)
+    return state
+
+
+class Population:
+    """Scores `size` candidates at a time: one to a SIMD lane, and a block of lanes to a thread."""
+
+    def __init__(
+        self,
+        design: Design,
+        schedule: Schedule,
+        observations: NDArray[Any],
+        size: int,
+        pool: Executor | None = None,
+    ) -> None:
+        timeline: Timeline = schedule.timeline
+        busiest_day = int((timeline.days["stop"] - timeline.days["first"]).max())
+        shape = (int(timeline.groups.max()) + 1, len(design.settings))
+        self._blocks = [
+            (lane_zeros(*shape), _state(design, schedule, busiest_day, 0, lane_zeros))
+            for _ in range(size // WIDTH)
+        ]
+        self._run = lambda settings, state: design.replay(timeline, observations, settings, state)
+        self._pool = pool if len(observations) * shape[1] >= _WORTH_A_THREAD else None
+
+    def losses(self, settings: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The summed loss of each candidate in [group, setting, candidate]."""
+        for i, (block, state) in enumerate(self._blocks):
+            block[:] = settings[..., i * WIDTH : (i + 1) * WIDTH]
+            for carried in (state.teams, state.leagues, state.loss):
+                carried.fill(0)
+        elsewhere = self._blocks[1:] if self._pool else []
+        running = [self._pool.submit(self._run, *block) for block in elsewhere if self._pool]
+        for block in self._blocks[: len(self._blocks) - len(elsewhere)]:
+            self._run(*block)
+        for task in running:
+            task.result()
+        return np.concatenate([state.loss for _, state in self._blocks])
+
+
+def _state(design: Design, schedule: Schedule, forecasts: int, history: int, zeros: Any) -> State:
+    teams = zeros(len(schedule.teams.categories), len(design.team_fields))
+    return State(
+        teams=teams,
+        leagues=zeros(len(schedule.leagues.categories), len(design.league_fields)),
+        forecasts=zeros(forecasts, len(design.forecast_fields)),
+        history=zeros(history, 2, len(design.team_fields)),
+        loss=np.zeros(teams.shape[-1]),
+    )

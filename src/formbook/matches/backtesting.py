@@ -159,7 +159,8 @@ def backtest(
     if seen and seen >= first:
         notice(f"The saved model was fitted on matches up to {seen}, so these scores flatter it.")
 
-    models, chances = {}, {}
+    models: dict[str, Model] = {}
+    chances = {}
     for choice in dict.fromkeys(choices):
         parts = []
         for begin, end in pairwise([first, *(_season_starts(scored) if refit else []), date.max]):

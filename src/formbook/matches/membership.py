@@ -47,7 +47,7 @@ class _Season:
     start: date
     end: date
     table: list[str]  # best first
-    settled: set[str]
+    settled: list[str]  # those that had played enough elsewhere
     everyone_seen_twice: bool
 
     def height(self, team: str) -> float:
@@ -69,7 +69,8 @@ def entries(matches: pl.DataFrame) -> list[Entry]:
     had_turnover: dict[str, bool] = defaultdict(bool)
     for season in seasons:
         league, tier, last = season.league, tiers[season.league], previous.get(season.league)
-        members, replaces = list(season.table), ()
+        members = list(season.table)
+        replaces: tuple[str, ...] = ()
         if last:
             gone = {*members, *movers[league, last.season]}
             absent = [team for team in last.table if team not in gone]
@@ -81,11 +82,11 @@ def entries(matches: pl.DataFrame) -> list[Entry]:
                 absent = left
             if tier > 0:  # the top of the table went up, whether or not that is listed yet
                 absent = [team for team in absent if last.height(team) < 0]
-            replaces = tuple(absent or last.table[-USUAL_RELEGATIONS:])  # type: ignore[assignment]
+            replaces = tuple(absent or last.table[-USUAL_RELEGATIONS:])
             had_turnover[league] = turnover
         for team in members:
-            if origin := origins.get((league, season.season, team)):
-                steps = tiers[origin.league] - tier
+            if came_from := origins.get((league, season.season, team)):
+                steps = tiers[came_from.league] - tier
                 move = Move.PROMOTED if steps > 0 else Move.RELEGATED if steps else Move.STAYED
             elif last:
                 move = Move.STAYED if team in last.table else Move.JOINED
@@ -167,7 +168,7 @@ def _division_seasons(matches: pl.DataFrame) -> list[_Season]:
     rows = seasons.filter(pl.col("league").is_in(divisions["league"].to_list())).select(
         "league", "season", "start", "end", "table", "settled", "twice"
     )
-    return [_Season(*row[:5], set(row[5]), row[6]) for row in rows.iter_rows()]
+    return [_Season(*row) for row in rows.iter_rows()]
 
 
 def _bread_and_butter(divisions: pl.DataFrame, matches: pl.DataFrame) -> pl.DataFrame:
@@ -190,7 +191,7 @@ def _transfers(seasons: list[_Season]) -> Iterator[tuple[str, _Season, _Season]]
 
 
 def _tiers(seasons: list[_Season]) -> dict[str, int]:
-    """0 for a top division, 1 for the next. Teams go up from the top of a table, down from its foot.
+    """0 for a top division, 1 for the next. Teams rise from the top of a table.
 
     Only the first summer in which two divisions swap teams decides which is higher.
     """

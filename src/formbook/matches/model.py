@@ -51,7 +51,8 @@ class Model:
         using = f" (signals: {', '.join(used)})" if len(self.design.signals) > 1 else ""
         if record is None:
             return f"Model: {self.name}{using}, with given parameters."
-        return f"Model: {self.name}{using}, fitted on {record.matches:,} matches to {record.last_match}."
+        past = f"{record.matches:,} matches to {record.last_match}"
+        return f"Model: {self.name}{using}, fitted on {past}."
 
     def save(self, path: str | Path) -> None:
         self.parameters.save(path, self.results.files)

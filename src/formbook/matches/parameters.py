@@ -42,7 +42,7 @@ class Parameters(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_field
     fit: FitRecord | None = None
 
     def of(self, league: str | None) -> dict[str, float]:
-        """Every value for one league. One that is given only league by league defaults to the mean."""
+        """Every value for one league. One given only for other leagues takes their mean."""
         own = self.leagues.values()
         means = {
             name: fmean(v[name] for v in own if name in v) for values in own for name in values

@@ -23,7 +23,7 @@ def replay(
     resume: State | None = None,
     history: bool = False,
 ) -> State:
-    """Replay in float64 with `settings` as [league, setting], from scratch or from a copy of `resume`."""
+    """Replay in float64, with `settings` as [league, setting], from the start or from `resume`."""
     matches = len(schedule.timeline.matches)
     state = _state(design, schedule, matches, matches * history, lambda *s: np.zeros((*s, 1)))
     if resume:
@@ -61,8 +61,8 @@ class Population:
                 carried.fill(0)
         elsewhere = self._blocks[1:] if self._pool else []
         running = [self._pool.submit(self._run, *block) for block in elsewhere if self._pool]
-        for block in self._blocks[: len(self._blocks) - len(elsewhere)]:
-            self._run(*block)
+        for block, state in self._blocks[: len(self._blocks) - len(elsewhere)]:
+            self._run(block, state)
         for task in running:
             task.result()
         return np.concatenate([state.loss for _, state in self._blocks])
@@ -72,7 +72,7 @@ def _state(design: Design, schedule: Schedule, forecasts: int, history: int, zer
     teams = zeros(len(schedule.teams.categories), len(design.team_fields))
     return State(
         teams=teams,
-        leagues=zeros(len(schedule.leagues.categories), len(design.league_fields)),
+        leagues=zeros(len(schedule.leagues.categories) + 1, len(design.league_fields)),
         forecasts=zeros(forecasts, len(design.forecast_fields)),
         history=zeros(history, 2, len(design.team_fields)),
         loss=np.zeros(teams.shape[-1]),

@@ -62,7 +62,7 @@ def observe(matches: pl.DataFrame, signals: frozenset[str]) -> NDArray[Any]:
 
 def _prices(matches: pl.DataFrame, wanted: bool) -> pl.DataFrame:
     chances = np.full((len(matches), 3), np.nan)
-    over = np.full(len(matches), np.nan)
+    over, early = np.full(len(matches), np.nan), np.ones(len(matches), bool)
     if wanted:
         chances = market_probabilities(matches, "close")
         early = np.isnan(chances[:, 0])
@@ -76,6 +76,7 @@ def _prices(matches: pl.DataFrame, wanted: bool) -> pl.DataFrame:
     return pl.DataFrame(
         {
             "has_odds": home > 0,
+            "is_closing": ~early,
             "odds_lead": np.log(home / away),
             "has_draw_odds": draw > 0,
             "p_home": home,

@@ -21,7 +21,7 @@ _FEWEST_TEAMS = 10
 
 
 def idleness(matches: pl.DataFrame, entries: list[Entry]) -> NDArray[np.float32]:
-    """The home team's idleness less the away team's, each from 0 to 1. It is 0 outside divisions."""
+    """The home team's idleness less the away team's, each from 0 to 1; 0 outside divisions."""
     sizes = Counter((entry.league, entry.season) for entry in entries)
     margin = pl.col("home_score") - pl.col("away_score")
     rows = (

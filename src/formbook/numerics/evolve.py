@@ -40,7 +40,9 @@ def evolve(
         start, 1.0, population_size=population, seed=generator(seed, "cma").integers(2**32)
     )
     patience = 10 + dimensions // 2
-    best, lowest, history, typical, done = start, np.inf, [], [], 0.0
+    best, lowest, done = start, np.inf, 0.0
+    history: list[float] = []
+    typical: list[float] = []
     while len(history) < MOST_GENERATIONS and done < 1:
         candidates = np.array([search.ask() for _ in range(population)])
         # The library would rank NaN first.

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from formbook.messages import InputError, did_you_mean
+from formbook.messages import InputError
 
 if TYPE_CHECKING:
     from formbook.matches.models.design import Design
@@ -14,7 +14,5 @@ SIGNALS = ("goals", "shots", "xg", "odds")
 
 def design_named(name: str) -> "Design":
     if name not in MODELS:
-        raise InputError(
-            f"No model is called {name!r}; there are {', '.join(MODELS)}.{did_you_mean(name, MODELS)}"
-        )
+        raise InputError(f"No model is called {name!r}; there are {', '.join(MODELS)}.")
     return import_module(f"{__name__}.{name.replace('-', '_')}").DESIGN

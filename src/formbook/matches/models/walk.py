@@ -14,7 +14,7 @@ class State(NamedTuple):
     """What a replay writes. Each array's last axis is its lanes."""
 
     teams: NDArray[Any]  # [team, field]
-    leagues: NDArray[Any]  # [league, field]
+    leagues: NDArray[Any]  # [league, field], and a last row for what all leagues share
     forecasts: NDArray[Any]  # [match, field]; if shorter than the matches, only the latest day's
     history: NDArray[Any]  # [match, side, field]: the two teams afterwards; may be empty
     loss: NDArray[np.float64]

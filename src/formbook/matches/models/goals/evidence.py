@@ -89,17 +89,22 @@ def learn(p: Any, match: Any, seen: Any, row: Any, teams: Any, leagues: Any) -> 
     drawn = 1.0 - match.home_won - match.away_won
 
     # In the market, before the match. It moves on the match too, so strength follows it there.
-    follow = 0.0
+    follow, ground = 0.0, p.ground_rate * found.pull
     pull, precision, pace_pull, pace_precision = found
     if seen.has_odds:
         # The log odds of home to away grow about 1.16 sqrt(total) times as fast as the gap.
         behind = (seen.odds_lead - log(expected.p_home / expected.p_away)) / (1.16 * sqrt(total))
-        weight = 1.0 / (p.odds_sd * p.odds_sd + p.odds_outliers * behind * behind)
+        noise = p.odds_sd * p.odds_sd * (p.closing_variance if seen.is_closing else 1.0)
+        weight = 1.0 / (noise + p.odds_outliers * behind * behind)
         follow = p.market_variance * (pull - precision * behind)
         pull += weight * behind
         precision += weight
         doubt += p.odds_doubt * behind * behind
+        ground += p.odds_ground_rate * behind
         advantage += p.odds_advantage_rate * behind
+        shared = named(League, leagues[-1]).advantage
+        shared += match.at_home * p.shared_advantage_rate * behind
+        store(leagues[-1], League(0.0, shared, 0.0, 0.0))
     if seen.has_total_odds:
         behind, weight = seen.odds_total / total - 1.0, 1.0 / (p.total_odds_sd * p.total_odds_sd)
         pace_pull += weight * behind
@@ -115,6 +120,7 @@ def learn(p: Any, match: Any, seen: Any, row: Any, teams: Any, leagues: Any) -> 
         pace_shrink=0.5 * pace_gain * pace_precision,
         follow=follow,
         finishing=finishing,
+        ground=match.at_home * ground,
         doubt=min(doubt, 0.1),
     )
     store(teams[match.home], stepped(home, step, 1.0))

@@ -40,9 +40,20 @@ def forecast(p: Any, match: Any, teams: Any, leagues: Any) -> Any:
     league = named(League, leagues[match.league])
 
     gap = home.base + home.form - away.base - away.form
-    gap += match.at_home * (p.advantage + league.advantage) - p.idle_cost * match.idleness
+    gap += match.at_home * (home_advantage(p, leagues, match.league) + home.ground + away.ground)
+    gap -= p.idle_cost * match.idleness
     gap /= 1.0 + p.caution * (variance(home) + variance(away))
     return expect(p, league, gap, 0.5 * (home.pace + away.pace))
+
+
+@inline
+def home_advantage(p: Any, leagues: Any, league: int) -> Number:
+    """The last row of `leagues` is the drift that they share, as when crowds stay away."""
+    return (
+        p.advantage
+        + named(League, leagues[league]).advantage
+        + named(League, leagues[-1]).advantage
+    )
 
 
 @inline

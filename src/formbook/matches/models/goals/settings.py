@@ -52,6 +52,7 @@ RANGES = {
         # Reading a score.
         "rout_damping": Range(0.05, 0.1, 0, 1),
         "result_weight": Range(0.2, 0.4, -0.5, 2),  # in goals, for winning as such
+        "ground_rate": _positive(0.001),  # of a team's own home advantage
         "upset_doubt": Range(0.002, 0.003, 0, 0.05),  # variance of form added by a surprise
     },
     "shots": {
@@ -70,10 +71,13 @@ RANGES = {
     },
     "odds": {
         "odds_sd": _positive(0.06),
+        "closing_variance": _positive(0.6, 0.3),  # as a share of that of earlier odds
         "odds_outliers": _positive(0.03, 1),
         "odds_doubt": _positive(0.03, 1),  # variance of form added when the market disagrees
         "market_variance": _positive(0.03),  # how far the market's own view moves after a match
         "odds_advantage_rate": _positive(0.004, 1),
+        "shared_advantage_rate": _positive(0.002, 0.5),  # of all leagues at once
+        "odds_ground_rate": _positive(0.008, 0.5),
         "total_odds_sd": _positive(0.06),
         "odds_level_rate": _positive(0.005, 1),
     },

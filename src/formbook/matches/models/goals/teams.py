@@ -12,6 +12,9 @@ from formbook.numerics.compile import inline
 from formbook.numerics.lanes import Number, named, store
 from formbook.numerics.vector_math import exp
 
+_GROUND_KEEP = 0.9  # over a summer
+_FOLLOW_IN_FORM = 0.4
+
 
 class Team(NamedTuple):
     base: Number
@@ -22,6 +25,7 @@ class Team(NamedTuple):
     pace: Number
     var_pace: Number
     finishing: Number  # the part of its strength that its shots do not show
+    ground: Number  # how much more than others it gains at home, and loses away
     day: Number  # on which this holds
 
 
@@ -34,6 +38,7 @@ class Step(NamedTuple):
     pace_shrink: Number
     follow: Number  # a move of strength that variance does not scale
     finishing: Number
+    ground: Number
     doubt: Number  # added to the variance of form
 
 
@@ -57,6 +62,7 @@ def aged(p: Any, team: Any, day: Number) -> Any:
         pace=pace * team.pace,
         var_pace=pace * pace * team.var_pace + (1.0 - pace * pace) * p.pace_sd * p.pace_sd,
         finishing=team.finishing,
+        ground=team.ground,
         day=team.day + days,
     )
 
@@ -66,14 +72,15 @@ def stepped(team: Any, step: Any, side: float) -> Any:
     """The belief after a match; `side` is 1 for the home team and -1 for the away team."""
     base, form = team.var_base + team.cov, team.var_form + team.cov
     return Team(
-        base=team.base + side * (base * step.move + 0.6 * step.follow),
-        form=team.form + side * (form * step.move + 0.4 * step.follow),
+        base=team.base + side * (base * step.move + (1 - _FOLLOW_IN_FORM) * step.follow),
+        form=team.form + side * (form * step.move + _FOLLOW_IN_FORM * step.follow),
         var_base=team.var_base - base * base * step.shrink,
         cov=team.cov - base * form * step.shrink,
         var_form=team.var_form - form * form * step.shrink + step.doubt,
         pace=team.pace + team.var_pace * step.pace_move,
         var_pace=team.var_pace - team.var_pace * team.var_pace * step.pace_shrink,
         finishing=team.finishing + side * step.finishing,
+        ground=team.ground + step.ground,
         day=team.day,
     )
 
@@ -105,6 +112,7 @@ def start_season(p: Any, entry: Any, replaced: Any, teams: Any) -> None:
             pace=team.pace,
             var_pace=team.var_pace,
             finishing=p.finishing_keep * team.finishing,
+            ground=_GROUND_KEEP * team.ground,
             day=team.day,
         )
         store(teams[entry.team], renewed)
@@ -113,5 +121,5 @@ def start_season(p: Any, entry: Any, replaced: Any, teams: Any) -> None:
 @inline
 def _unknown(p: Any, base: Number, sd: Number, day: int) -> Any:
     return Team(
-        base, 0.0, sd * sd, 0.0, p.form_sd * p.form_sd, 0.0, p.pace_sd * p.pace_sd, 0.0, day
+        base, 0.0, sd * sd, 0.0, p.form_sd * p.form_sd, 0.0, p.pace_sd * p.pace_sd, 0.0, 0.0, day
     )

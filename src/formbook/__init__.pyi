@@ -5,6 +5,7 @@ from .matches.markets import Bet, Forecast
 from .matches.model import Model
 from .matches.reading import read_results, sample
 from .matches.results import Results
+from .matches.season import simulate
 from .messages import InputError
 
 __all__ = [
@@ -21,4 +22,5 @@ __all__ = [
     "read_results",
     "sample",
     "selection",
+    "simulate",
 ]

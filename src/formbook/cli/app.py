@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from formbook.cli import backtest, data, draft, matches
+from formbook.cli import backtest, data, draft, matches, simulate
 from formbook.cli.passwords import PasswordHidingGroup
 from formbook.messages import InputError, log
 
@@ -21,6 +21,7 @@ app.command()(matches.forecast)
 app.command()(matches.ratings)
 app.command()(matches.fit)
 app.command()(backtest.backtest)
+app.command()(simulate.simulate)
 app.command()(data.inspect)
 app.command()(data.fetch)
 app.add_typer(draft.app, name="draft")

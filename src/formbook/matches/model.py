@@ -95,7 +95,7 @@ class Model:
 
     def ratings(self) -> pl.DataFrame:
         """Each current team, best first within its league."""
-        teams = pl.DataFrame({"team": self._schedule.teams.categories})
+        teams = pl.DataFrame({"team": self.schedule.teams.categories})
         rated = teams.hstack(self._shown(self.now.teams[..., 0]))
         return (
             self.members.join(rated, on="team")
@@ -105,7 +105,7 @@ class Model:
 
     def history(self) -> pl.DataFrame:
         """Each team's rating after each match that it played."""
-        state = self._replay(self._schedule, history=True)
+        state = self._replay(self.schedule, history=True)
         after = state.history.reshape(-1, len(self.design.team_fields))
         sides = self.results.matches.select(
             "date", "league", "season", "home_score", team=pl.concat_list("home", "away")
@@ -125,12 +125,16 @@ class Model:
     @cached_property
     def replayed(self) -> pl.DataFrame:
         """Every row of the results, with the forecast made for it from the days before."""
-        return self._with_forecasts(self.results.matches, self._replay(self._schedule))
+        return self._with_forecasts(self.results.matches, self._replay(self.schedule))
 
     @cached_property
     def now(self) -> State:
         """The state after the last result, with the seasons begun that the coming round opens."""
-        return self._replay(self._schedule.until(self.today))
+        return self.state_on(self.today)
+
+    def state_on(self, day: date) -> State:
+        """The state at the end of a day."""
+        return self._replay(self.schedule.until(day))
 
     @cached_property
     def today(self) -> date:
@@ -141,10 +145,10 @@ class Model:
     @cached_property
     def members(self) -> pl.DataFrame:
         """`team, league, matches` of the current teams."""
-        begun = [entry for entry in self._schedule.entries if entry.date <= self.today]
+        begun = [entry for entry in self.schedule.entries if entry.date <= self.today]
         seasons = {entry.league: entry.season for entry in begun}
         leagues = {e.team: e.league if seasons[e.league] == e.season else None for e in begun}
-        names = self._schedule.leagues.categories
+        names = self.schedule.leagues.categories
         unattached = pl.lit(names[0] if len(names) == 1 else NO_LEAGUE)
         active = pl.when(pl.col("latest") > self.today - _DORMANT).then(unattached)
         league = pl.col("team").replace_strict(leagues, default=active, return_dtype=pl.String)
@@ -169,12 +173,12 @@ class Model:
         return self.results.coming_round()
 
     @cached_property
-    def _schedule(self) -> Schedule:
+    def schedule(self) -> Schedule:
         return build_schedule(self.results.matches)
 
     @cached_property
     def _settings(self) -> NDArray[np.float64]:
-        return self.parameters.settings(self._schedule.leagues.categories.to_list())
+        return self.parameters.settings(self.schedule.leagues.categories.to_list())
 
     @cached_property
     def _observations(self) -> NDArray[Any]:
@@ -212,7 +216,7 @@ class Model:
 
     def _forecast_now(self, fixtures: pl.DataFrame) -> pl.DataFrame:
         unplayed = fixtures.with_columns(home_score=pl.lit(None, pl.Int32))
-        state = self._replay(self._schedule.of(unplayed), resume=self.now)
+        state = self._replay(self.schedule.of(unplayed), resume=self.now)
         return self._with_forecasts(fixtures, state)
 
     def _with_forecasts(self, matches: pl.DataFrame, state: State) -> pl.DataFrame:

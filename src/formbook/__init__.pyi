@@ -1,4 +1,4 @@
-from . import draft, selection
+from . import draft, report, selection
 from .matches.backtesting import Backtest, backtest
 from .matches.fitting import fit, load_model
 from .matches.markets import Bet, Forecast
@@ -20,6 +20,7 @@ __all__ = [
     "fit",
     "load_model",
     "read_results",
+    "report",
     "sample",
     "selection",
     "simulate",

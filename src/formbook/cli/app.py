@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from formbook.cli import backtest, data, draft, matches, simulate
+from formbook.cli import backtest, data, draft, matches, report, simulate
 from formbook.cli.passwords import PasswordHidingGroup
 from formbook.messages import InputError, log
 
@@ -22,8 +22,10 @@ app.command()(matches.ratings)
 app.command()(matches.fit)
 app.command()(backtest.backtest)
 app.command()(simulate.simulate)
+app.command()(report.report)
 app.command()(data.inspect)
 app.command()(data.fetch)
+draft.app.command("report")(report.draft_report)
 app.add_typer(draft.app, name="draft")
 
 

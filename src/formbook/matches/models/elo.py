@@ -83,7 +83,7 @@ def exchange(match: Any, expected: Any, step: Number, expectation: Number, teams
 
 
 @inline
-def _learn(p: Any, match: Any, margin: float, row: Any, teams: Any, leagues: Any) -> Number:
+def learn(p: Any, match: Any, margin: float, row: Any, teams: Any, leagues: Any) -> Number:
     expected = named(Chances, row)
     step = p.K * multiplier(p, margin)
     return exchange(match, expected, step, expected.p_home + 0.5 * expected.p_draw, teams)
@@ -91,7 +91,7 @@ def _learn(p: Any, match: Any, margin: float, row: Any, teams: Any, leagues: Any
 
 @kernel
 def _replay(timeline: Timeline, margins: Any, settings: Any, state: State) -> None:
-    walk(Settings, start_season, forecast, _learn, (timeline, margins, settings, state))
+    walk(Settings, start_season, forecast, learn, (timeline, margins, settings, state))
 
 
 def margins(matches: pl.DataFrame, signals: frozenset[str]) -> Any:

@@ -1,0 +1,97 @@
+"""`report` and `draft report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from formbook.cli import draft_options
+from formbook.cli.data import (
+    AliasesOption,
+    AsOfOption,
+    ColumnOption,
+    DataArgument,
+    DateOrderOption,
+    load_results,
+)
+from formbook.cli.draft_options import Goal, Search, grouped
+from formbook.cli.matches import ModelOption, SignalsOption
+from formbook.cli.options import JobsOption, SeedOption
+from formbook.messages import notice, progress_bar
+
+PageOption = Annotated[Path, typer.Option("--out", metavar="FILE", help="Where to write the page.")]
+
+
+def report(
+    data: DataArgument = None,
+    out: PageOption = Path("report.html"),
+    fixtures: Annotated[
+        Path | None, typer.Option("--fixtures", metavar="FILE", help="Forecast these matches.")
+    ] = None,
+    as_of: AsOfOption = None,
+    runs: Annotated[
+        int, typer.Option("--runs", metavar="N", min=1, help="Seasons to simulate for each league.")
+    ] = 10_000,
+    model: ModelOption = None,
+    signals: SignalsOption = None,
+    seed: SeedOption = 1,
+    jobs: JobsOption = None,
+    column: ColumnOption = None,
+    aliases: AliasesOption = None,
+    date_order: DateOrderOption = None,
+) -> None:
+    """Write forecasts, season odds, ratings and the track record as one web page."""
+    from formbook.report import write_report
+
+    results = load_results(data, column, aliases, date_order, as_of, fixtures)
+    with progress_bar("Evolving the models") as progress:
+        write_report(
+            results,
+            out,
+            model,
+            signals=signals,
+            runs=runs,
+            seed=seed,
+            jobs=jobs,
+            remember=True,
+            progress=progress,
+        )
+    notice(f"Wrote {out}. Open it in a browser.")
+
+
+@grouped
+def draft_report(
+    data: draft_options.DataArgument = None,
+    *,
+    out: PageOption = Path("board.html"),
+    year: draft_options.YearOption = None,
+    position: draft_options.PositionOption = None,
+    after_draft: draft_options.AfterDraftOption = False,
+    goal: Goal,
+    column: draft_options.ColumnOption = None,
+    learner: draft_options.LearnerOption = None,
+    search: Search,
+    seed: SeedOption = 1,
+    jobs: JobsOption = None,
+) -> None:
+    """Write a class's board, player cards and the track record as one web page."""
+    from formbook.draft import Evolve
+    from formbook.report import write_draft_report
+
+    tables = draft_options.load(data, column)
+    with search.method("evolve", learner) as chosen, progress_bar("Searching") as progress:
+        assert isinstance(chosen, Evolve)
+        write_draft_report(
+            tables,
+            out,
+            year,
+            position,
+            label=goal.as_label(),
+            after_draft=after_draft,
+            train_from=goal.train_from,
+            search=chosen,
+            seed=seed,
+            jobs=jobs,
+            progress=progress,
+        )
+    notice(f"Wrote {out}. Open it in a browser.")

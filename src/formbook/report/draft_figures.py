@@ -1,0 +1,102 @@
+"""Figures of a draft class and of the board's track record."""
+
+import polars as pl
+from plotly.graph_objects import Figure
+
+from formbook.draft import Backtest, Cards
+from formbook.draft.ranking import check_position
+from formbook.draft.schema import POSITIONS
+from formbook.messages import InputError
+from formbook.report.theme import (
+    BLUE,
+    RED,
+    SYMBOLS,
+    axis,
+    bar_chart,
+    bars,
+    figure,
+    reliability,
+    whiskers,
+)
+
+_SHARE = {"tickformat": ".0%", "rangemode": "tozero"}
+
+
+def draft_board(board: pl.DataFrame, top: int = 30) -> Figure:
+    """The chances of the `top` prospects of a `draft.board`, each with his tier."""
+    best = board.sort("tier", -pl.col("probability"), maintain_order=True).head(top)
+    names = best.select(pl.format("{} ({} {})", "name", "position", "rank")).to_series()
+    texts = [f"{p:.0%}, tier {tier}" for p, tier in best.select("probability", "tier").rows()]
+    trace = bars(names, best["probability"], texts)
+    return bar_chart(f"The class of {board['draft_year'][0]}", [trace], axis("Chance", **_SHARE))
+
+
+def player_percentiles(card: Cards) -> Figure:
+    """How a `draft.player` measures against past prospects at his position."""
+    known = card.measures.drop_nulls("percentile")
+    return bar_chart(
+        _name(card),
+        [bars(known["title"], known["percentile"] * 100, known["text"].to_list())],
+        axis("Percentile among past prospects (100 is best)", range=[0, 112]),
+    )
+
+
+def player_reasons(card: Cards) -> Figure:
+    """What raises and what lowers the chance of a `draft.player`."""
+    points = card.reasons["effect"] * 100
+    trace = bars(card.reasons["theme"], points, [f"{change:+.1f}" for change in points])
+    trace["marker"] = {"color": [BLUE if change > 0 else RED for change in points]}
+    return bar_chart(_name(card), [trace], axis("Percentage points, against being average in it"))
+
+
+def feature_use(use: pl.DataFrame, position: str | None = None, top: int = 12) -> Figure:
+    """The `top` features of `draft.feature_use` at a position, by default its first."""
+    chosen = use["position"][0] if position is None else check_position(position)[0]
+    most = use.filter(position=chosen).head(top)
+    if most.is_empty():
+        raise InputError(f"These features are not of {chosen}.")
+    trace = bars(most["title"], most["share"], [f"{share:.0%}" for share in most["share"]])
+    return bar_chart(f"The features used for {chosen}", [trace], axis("Share", **_SHARE))
+
+
+def draft_track_record(record: Backtest) -> Figure:
+    """The AUC of the board beside that of draft order, by position, with 95% intervals."""
+    scores = record.summary().filter(
+        pl.col("position").is_in([*POSITIONS, "all"]), pl.col("method") != "base rate"
+    )
+    traces = [
+        {
+            "name": "Draft order" if method == "draft order" else "This board",
+            "x": own["position"].replace("all", "All").to_list(),
+            "y": own["auc"].to_list(),
+            "error_y": whiskers(*own.select("auc", "auc_low", "auc_high").cast(pl.Float64)),
+            "mode": "markers",
+            "marker": {"symbol": symbol, "size": 11},
+            "hovertemplate": "%{x}: %{y:.3f}",
+        }
+        for symbol, ((method,), own) in zip(
+            SYMBOLS, scores.group_by("method", maintain_order=True), strict=False
+        )
+    ]
+    chance = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": 0.5, "y1": 0.5}
+    chance |= {"line": {"width": 1, "dash": "dot"}, "label": {"text": "guessing"}}
+    return figure(
+        "Hits ranked above misses",
+        traces,
+        scattermode="group",
+        scattergap=0.6,
+        xaxis={"showgrid": False},
+        yaxis=axis("AUC", tickformat=".1f"),
+        shapes=[chance],
+    )
+
+
+def draft_calibration(record: Backtest) -> Figure:
+    """How often prospects hit, by the chance that the board gave them."""
+    return reliability({"This board": record.calibration()})
+
+
+def _name(card: Cards) -> str:
+    if len(card.board) != 1:
+        raise InputError("This figure is of one player. Use draft.player, or cards.of(player_id).")
+    return card.board["name"][0]

@@ -1,0 +1,140 @@
+"""The four figures of Stuart Lacy's post on evolved Elo, drawn by the models' own equations."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from plotly.graph_objects import Figure
+
+from formbook.matches.model import Model
+from formbook.matches.models import classic_elo
+from formbook.matches.models.elo import Chances, Settings, chances, learn, multiplier
+from formbook.messages import InputError
+from formbook.numerics.compile import kernel
+from formbook.report.theme import BLUE, GREY, OUTCOMES, SYMBOLS, Trace, axis, figure
+
+FORECASTS = {
+    "Average": Chances(0.46, 0.25, 0.29),
+    "Home favourite": Chances(0.8, 0.1, 0.1),
+    "Away favourite": Chances(0.1, 0.1, 0.8),
+    "Draw likely": Chances(0.1, 0.8, 0.1),
+}
+"""The post's four scenarios."""
+_DASHES = ["solid", "dot", "dash"]
+
+
+def loss_per_generation(model: Model) -> Figure:
+    """The best loss so far in each generation of the search. It is fitness, not accuracy."""
+    record = model.parameters.fit
+    if record is None:
+        raise InputError("This model's parameters were given, not fitted, so it has no search.")
+    line = {
+        "x": list(range(1, len(record.loss_per_generation) + 1)),
+        "y": [loss / record.scored for loss in record.loss_per_generation],
+        "mode": "lines",
+        "line": {"shape": "hv", "width": 2.5},
+        "hovertemplate": "Generation %{x}: %{y:.5f}<extra></extra>",
+    }
+    return figure(
+        "Loss per generation",
+        [line],
+        xaxis=axis("Generation", showgrid=False, zeroline=False),
+        yaxis=axis("Loss per training match"),
+    )
+
+
+def outcome_probabilities(model: Model, league: str | None = None) -> Figure:
+    """An `elo` model's chance of each outcome, against the home team's lead in rating."""
+    leads = np.arange(-600.0, 601, 10)
+    curves = _chances(_settings(model, league), leads).T
+    traces = [
+        _line(name, leads, curve, {"color": colour, "dash": dash}, "%{y:.0%}")
+        for (name, colour), dash, curve in zip(OUTCOMES.items(), _DASHES, curves, strict=True)
+    ]
+    return figure(
+        "From ratings to chances",
+        traces,
+        hovermode="x unified",
+        xaxis=axis("Home rating less away rating", showgrid=False),
+        yaxis=axis("Chance", tickformat=".0%", range=[0, 1.02]),
+    )
+
+
+def margin_multiplier(model: Model, league: str | None = None) -> Figure:
+    """How much a wide win counts in an `elo` model, beside the hand-tuned `classic-elo`."""
+    p, margins = _settings(model, league), list(range(_widest_margin(model) + 1))
+    evolved = [multiplier.py_func(p, margin) for margin in margins]  # type: ignore[attr-defined]
+    by_hand = [classic_elo.multiplier.py_func(margin) for margin in margins]  # type: ignore[attr-defined]
+    return figure(
+        "What a wide margin is worth",
+        [
+            _line("Evolved", margins, evolved, {"color": BLUE}, "%{y:.2f}"),
+            _line("Hand-tuned", margins, by_hand, {"color": GREY, "dash": "dash"}, "%{y:.2f}"),
+        ],
+        hovermode="x unified",
+        xaxis=axis("Margin of victory", showgrid=False, zeroline=False),
+        yaxis=axis("Multiplier of the rating change", rangemode="tozero"),
+    )
+
+
+def rating_change(model: Model, league: str | None = None) -> Figure:
+    """The points that an `elo` model moves to the home team, by result, under four forecasts."""
+    p, widest = _settings(model, league), _widest_margin(model)
+    margins = np.arange(-widest, widest + 1.0)
+    traces = [
+        _line(name, margins, _changes(p, np.array(forecast), margins), {"width": 1.5}, "%{y:+.1f}")
+        | {"mode": "lines+markers", "marker": {"symbol": symbol, "size": 7, "maxdisplayed": 17}}
+        for (name, forecast), symbol in zip(FORECASTS.items(), SYMBOLS, strict=False)
+    ]
+    return figure(
+        "The rating change under four forecasts",
+        traces,
+        hovermode="x unified",
+        xaxis=axis("Home score less away score", showgrid=False),
+        yaxis=axis("Points to the home team"),
+    )
+
+
+def _settings(model: Model, league: str | None) -> Settings:
+    if model.name != "elo":
+        raise InputError(f"This figure is of the model elo, not {model.name}. Fit that one for it.")
+    return Settings(**model.parameters.of(league and model.results.league(league)))
+
+
+def _widest_margin(model: Model) -> int:
+    margin = (pl.col("home_score") - pl.col("away_score")).abs()
+    return max(6, int(model.results.matches.select(margin.quantile(0.99)).item()))
+
+
+def _line(name: str, x: Any, y: Any, line: dict[str, Any], hover: str) -> Trace:
+    shape = {"mode": "lines", "line": {"width": 2.5} | line}
+    return {"name": name, "x": x, "y": y, "hovertemplate": hover, **shape}
+
+
+class _Match(NamedTuple):
+    home: int
+    away: int
+    home_won: float
+    away_won: float
+
+
+@kernel
+def _chances(p: Settings, leads: NDArray[np.float64]) -> NDArray[np.float64]:
+    rows = np.empty((len(leads), 3))
+    for i in range(len(leads)):
+        rows[i, 0], rows[i, 1], rows[i, 2] = chances(p, leads[i], 1.0)
+    return rows
+
+
+@kernel
+def _changes(
+    p: Settings, forecast: NDArray[np.float64], margins: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """Each margin is a match between two new teams, whose ratings start at 0."""
+    count = len(margins)
+    teams = np.zeros((2 * count, 1))
+    for i in range(count):
+        match = _Match(i, count + i, 1.0 * (margins[i] > 0), 1.0 * (margins[i] < 0))
+        learn(p, match, abs(margins[i]), forecast, teams, None)
+    return teams[:count, 0]

@@ -1,0 +1,78 @@
+"""From a template to one HTML file that holds its own styles, scripts and figures."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+from plotly.graph_objects import Figure
+
+from formbook.messages import log
+from formbook.report.theme import chance, sentence
+
+
+def render(template: str, **content: Any) -> str:
+    return _environment().get_template(template).render(content)
+
+
+@contextmanager
+def each_notice_once() -> Iterator[None]:
+    """A page makes several calls on the same data, and each would repeat the same notices."""
+    said: set[str] = set()
+
+    def is_new(record: logging.LogRecord) -> bool:
+        new = record.getMessage() not in said
+        said.add(record.getMessage())
+        return new
+
+    log.addFilter(is_new)
+    try:
+        yield
+    finally:
+        log.removeFilter(is_new)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "default": str}
+    environment.filters |= {
+        "chance": chance,
+        "sentence": sentence,
+        "day": _day,
+        "number": _number,
+        "spec": _spec,
+    }
+    environment.globals["plotly_js"] = _plotly_js
+    return environment
+
+
+def _day(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def _number(value: float | None, spec: str = ",") -> str:
+    return "–" if value is None else format(value, spec).replace("-", "−")
+
+
+def _spec(figure: Figure) -> dict[str, Any]:
+    """A figure as the page draws it: under the page's own heading, so without its title."""
+    spec = figure.to_dict()
+    del spec["layout"]["title"]
+    spec["layout"].setdefault("margin", {})["t"] = 12
+    return spec
+
+
+def _plotly_js() -> Markup:
+    return Markup((files("plotly") / "package_data/plotly.min.js").read_text("utf-8"))

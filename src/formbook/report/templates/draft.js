@@ -1,0 +1,37 @@
+// Filters.
+
+const filters = document.querySelector("#filters");
+const players = all("#board tr[data-card]");
+const fold = (text) => text.normalize("NFD").replace(/[\p{M}\p{P}]/gu, "").toLowerCase();
+
+filters.addEventListener("submit", (event) => event.preventDefault());
+filters.addEventListener("input", () => {
+  const { position, search } = filters.elements;
+  const words = fold(search.value).split(/\s+/);
+  for (const row of players) {
+    const text = fold(row.cells[1].textContent);
+    const isAt = !position.value || row.dataset.position === position.value;
+    row.hidden = !(isAt && words.every((word) => text.includes(word)));
+  }
+  const shown = players.filter((row) => !row.hidden);
+  for (const divider of all("#board .divider")) {
+    divider.hidden = !shown.some((row) => row.dataset.tier === divider.dataset.tier);
+  }
+  filters.elements.count.value = `${shown.length} of ${players.length} players`;
+});
+
+// Cards.
+
+const dialog = document.querySelector("dialog");
+
+document.querySelector("main").addEventListener("click", ({ target }) => {
+  const opener = target.closest("[data-card]");
+  if (!opener) return;
+  const card = document.getElementById(opener.dataset.card).content.cloneNode(true);
+  dialog.querySelector(".card").replaceChildren(card);
+  dialog.showModal();
+  dialog.scrollTop = 0;
+});
+dialog.addEventListener("click", ({ target }) => {
+  if (target === dialog || target.matches(".close")) dialog.close();
+});

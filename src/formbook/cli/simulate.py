@@ -26,6 +26,15 @@ RulesOption = Annotated[
     Path | None,
     typer.Option("--rules", metavar="FILE", help="Points, tie-breaks, zones and more, in TOML."),
 ]
+MeetingsOption = Annotated[
+    str | None,
+    typer.Option(
+        "--meetings",
+        metavar="N|listed",
+        help="How often each pair meets, or `listed` to add no fixtures.",
+        show_default="as the data shows",
+    ),
+]
 DeductOption = Annotated[
     list[str] | None,
     typer.Option("--deduct", metavar="TEAM=POINTS", help="A points deduction: Everton=8."),
@@ -42,15 +51,7 @@ def simulate(
     fixtures: Annotated[
         Path | None, typer.Option("--fixtures", metavar="FILE", help="Matches still to play.")
     ] = None,
-    meetings: Annotated[
-        str | None,
-        typer.Option(
-            "--meetings",
-            metavar="N|listed",
-            help="How often each pair meets, or `listed` to add no fixtures.",
-            show_default="as the data shows",
-        ),
-    ] = None,
+    meetings: MeetingsOption = None,
     rules: RulesOption = None,
     deduct: DeductOption = None,
     positions: Annotated[
@@ -71,11 +72,7 @@ def simulate(
     from formbook.matches import season
 
     deductions = parse_deductions(deduct)
-    stated: dict[str, Any] = {}
-    if meetings:
-        if meetings not in ("2", "4", "6", "8", "listed"):
-            raise InputError(f"--meetings {meetings}: choose 2, 4, 6, 8 or listed.")
-        stated["meetings"] = int(meetings) if meetings.isdigit() else meetings
+    stated = parse_meetings(meetings)
     results = load_results(data, column, aliases, date_order, as_of, fixtures)
     league = league and results.league(league)  # a slip should not wait for the fit
     fitted = load_model(results, model, signals, seed, jobs)
@@ -101,8 +98,17 @@ def simulate(
     emit(rows, view, format, out, [*inputs(results, model), *filter(None, [rules])])
 
 
+def parse_meetings(meetings: str | None) -> dict[str, Any]:
+    """The option as rules, to lay over those of a file."""
+    if not meetings:
+        return {}
+    if meetings not in ("2", "4", "6", "8", "listed"):
+        raise InputError(f"--meetings {meetings}: choose 2, 4, 6, 8 or listed.")
+    return {"meetings": int(meetings) if meetings.isdigit() else meetings}
+
+
 def parse_deductions(pairs: list[str] | None) -> dict[str, int]:
-    """Points off by team. A table prints them as -8 and a report as 8, so either is taken."""
+    """Points off by team. Tables print a deduction as -8 and news as 8, so either is taken."""
     found: dict[str, int] = {}
     for pair in pairs or []:
         parts = re.fullmatch(r"\s*(.*\S)\s*=\s*[-−]?([0-9]+)\s*", pair)
@@ -141,15 +147,20 @@ def _odds(rows: "pl.DataFrame", runs: int) -> str:
         state = "finished, so this is the final table"
     if not rows["played"].sum():
         shown = {name: shown[name] for name in ("Team", "Pts", "Expected", "80% range")}
-    zones = rows.columns[rows.columns.index("points_high") + 1 : -3]
+    zones = [
+        name for name in rows.columns if re.fullmatch(r"p_(?!(\d+|title|relegation)$).+", name)
+    ]
     for name in ["p_title", *zones, *["p_relegation"][:down]]:
         if first[name] is not None:
             header = name.removeprefix("p_").replace("_", " ").capitalize()
             shown[header] = pl.Series([_percent(chance) for chance in rows[name]])
 
-    notes = [f"Relegation is the bottom {down if down > 1 else 'place'}."] if down else []
+    order = ["points", *first["tiebreaks"].replace("h2h", "head-to-head").split()]
+    notes = [f"Ordered by {', '.join(order).replace('_', ' ')}."]
+    if down:
+        notes.append(f"Relegation is the bottom {down if down > 1 else 'place'}.")
     for team, points in rows.filter(pl.col("deducted") != 0).select("team", "deducted").rows():
-        notes.append(f"{team}: {-points:+} points.")
+        notes.append(f"Points deducted from {team}: {points}.")
     title = f"{first['league']} {first['season']}: {state}"
     return "\n".join([table(pl.DataFrame(shown), title, Expected=".1f"), *notes])
 

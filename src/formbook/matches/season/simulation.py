@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
+from itertools import count
 
 import numpy as np
 import polars as pl
@@ -49,17 +51,16 @@ def simulate(
     deducted = _deductions(results, seasons)
     completed = _with_remaining(model, seasons)
 
-    batches = [(i, min(BATCH, runs - first)) for i, first in enumerate(range(0, runs, BATCH))]
+    batches = [min(BATCH, runs - first) for first in range(0, runs, BATCH)]
     frames = []
     with thread_pool(jobs) as pool:
         for done, season in enumerate(seasons):
             ahead = plan(completed, season, sport) if len(season.remaining) else None
             own = Runs(season, ahead, deducted[season.league])
-            total = None
-            for i, task in enumerate([pool.submit(own.batch, seed, *batch) for batch in batches]):
-                total = Counts(*map(np.add, total, task.result())) if total else task.result()
+            total = own.nothing_counted()
+            for i, counts in enumerate(pool.map(partial(own.batch, seed), count(), batches)):
+                total = Counts(*map(np.add, total, counts))
                 progress(done * len(batches) + i + 1, len(seasons) * len(batches))
-            assert total
             frames.append(_odds(season, own, total, deducted[season.league]))
     return _stacked(frames)
 
@@ -82,7 +83,7 @@ def _seasons(model: Model, league: str | None, rulebook: Rulebook, goal_like: bo
             f"No table for {some(cups)}: only a league with a fixed set of teams has one."
         )
     if not seasons:
-        raise InputError("\n".join(refusals))
+        raise NoTable("\n".join(refusals))
     for reason in refusals:
         notice(f"Not simulated. {reason}")
     return seasons
@@ -145,6 +146,7 @@ def _odds(season: Season, runs: Runs, counts: Counts, deducted: Mapping[str, int
         "points_low": points + (reached > total).argmax(axis=1),
         "points_high": points + (reached >= 9 * total).argmax(axis=1),
         **{name: counts.ranks[:, places].sum(axis=1) / total for name, places in _zones(season)},
+        "tiebreaks": " ".join(season.rules.tiebreaks),
         "relegation_places": season.relegated,
         "fixtures_listed": len(season.remaining) - season.added,
         "fixtures_added": season.added,
@@ -163,6 +165,6 @@ def _stacked(frames: list[pl.DataFrame]) -> pl.DataFrame:
     largest = max(frames, key=len)
     leading = largest.columns[: largest.columns.index("points_high") + 1]
     places = [f"p_{place + 1}" for place in range(len(largest))]
-    trailing = largest.columns[-3:]
+    trailing = largest.columns[largest.columns.index("tiebreaks") :]
     rows = pl.concat(frames, how="diagonal").with_columns(pl.col(places).fill_null(0))
     return rows.select(*leading, pl.exclude(*leading, *trailing), *trailing)

@@ -137,9 +137,8 @@ def _odds(rows: "pl.DataFrame", runs: int) -> str:
     shown = {"#": rows["position"], "Team": rows["team"], "P": rows["played"]}
     shown |= {"GD": rows["goal_difference"], "Pts": rows["points"]}
     if listed + added:
-        state = (
-            f"{runs:,} runs of the {listed + added} matches left ({listed} listed, {added} added)"
-        )
+        left = "1 match" if listed + added == 1 else f"{listed + added} matches"
+        state = f"{runs:,} runs of the {left} left ({listed} listed, {added} added)"
         ends = pl.col("points_low", "points_high").cast(pl.String)
         shown["Expected"] = rows["expected_points"]
         shown["80% range"] = rows.select(pl.concat_str(ends, separator="–")).to_series()
@@ -159,6 +158,9 @@ def _odds(rows: "pl.DataFrame", runs: int) -> str:
     notes = [f"Ordered by {', '.join(order).replace('_', ' ')}."]
     if down:
         notes.append(f"Relegation is the bottom {down if down > 1 else 'place'}.")
+    level = rows.filter(pl.max_horizontal(pl.col(r"^p_\d+$")) < 1)["team"]
+    if len(level) and not listed + added:
+        notes.append(f"Left to a play-off or lots, with even chances: {', '.join(level)}.")
     for team, points in rows.filter(pl.col("deducted") != 0).select("team", "deducted").rows():
         notes.append(f"Points deducted from {team}: {points}.")
     title = f"{first['league']} {first['season']}: {state}"

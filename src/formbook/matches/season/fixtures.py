@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import combinations
+from math import comb
+from statistics import median
 
 import polars as pl
 
@@ -14,7 +16,7 @@ from formbook.messages import InputError
 
 _LARGEST_ROUND_ROBIN = 24  # teams; a larger league has conferences
 _LARGE = 16  # teams; a smaller league sends fewer down
-_CUT_SHORT = 0.7  # the least share of a round robin that shows one, as in the seasons of 2020
+_CUT_SHORT = 0.4  # the share of pairs that had met twice in the seasons abandoned in 2020
 _SHORTEST_ROUND = 3  # days
 
 
@@ -38,21 +40,23 @@ class Season:
 def current_season(results: Results, league: str, rulebook: Rulebook, goal_like: bool) -> Season:
     """The season of the league's next match or, with none listed, of its last."""
     rows = results.matches.filter(league=league)
-    latest = rows.filter(PLAYED)["date"].max() or date.min
-    coming = rows.filter(~PLAYED, ~pl.col("postponed"), pl.col("date") >= latest)
-    name = (
-        coming["season"][0] if len(coming) else rows.filter(pl.col("date") <= latest)["season"][-1]
-    )
+    latest = max(rows.filter(PLAYED)["date"].tail(1), default=date.min)
+    name = _season_name(rows, latest, results.cutoff)
     regular = rows.filter(~pl.col("playoff"))
     own = regular.filter(season=name)
+    if own.is_empty():
+        raise NoTable(f"{league} {name} has only play-offs, which make no table.")
     start = own["date"][0]
     earlier = regular.filter(pl.col("date") < start)
     last = regular.filter(season=earlier["season"][-1]) if len(earlier) else earlier
 
-    rules = rulebook.of(league, start.year, goal_like)
     teams = sorted(_games(own))
-    meetings = rules.meetings or _meetings(own, last, goal_like, f"{league} {name}")
-    missing = [] if meetings == "listed" else _missing(own, teams, meetings, f"{league} {name}")
+    if results.matches.filter(PLAYED, pl.col("home").is_in(teams)).is_empty():
+        raise NoTable(
+            f"{league} {name}: its teams have no results yet. Add some, or use a later date."
+        )
+    rules = rulebook.of(league, start.year, len(teams), goal_like)
+    missing = _missing(own, last, rules, goal_like, f"{league} {name}")
 
     unplayed = own.filter(~PLAYED)
     overdue = unplayed.filter(pl.col("date") < latest)
@@ -82,6 +86,12 @@ def current_season(results: Results, league: str, rulebook: Rulebook, goal_like:
     )
 
 
+def _season_name(rows: pl.DataFrame, latest: date, cutoff: date | None) -> str:
+    ahead = pl.col("date") >= max(latest, cutoff or latest)
+    coming = rows.filter(~PLAYED, ~pl.col("postponed"), ahead)["season"]
+    return [*coming.head(1), *rows.filter(PLAYED)["season"].tail(1), rows["season"][-1]][0]
+
+
 def _games(matches: pl.DataFrame) -> Counter[str]:
     return Counter([*matches["home"], *matches["away"]])
 
@@ -90,29 +100,22 @@ def _pairings(matches: pl.DataFrame) -> Counter[frozenset[str]]:
     return Counter(map(frozenset, matches.select("home", "away").iter_rows()))
 
 
-def _meetings(own: pl.DataFrame, last: pl.DataFrame, goal_like: bool, title: str) -> int | str:
-    """2 where this season and the last look like a double round robin; "listed" for a full list."""
-    games, last_games = _games(own), _games(last)
-    fewest, most = min(games.values()), max(games.values())
-    if len(games) < len(last_games) and fewest < 2:
+def _missing(
+    own: pl.DataFrame, last: pl.DataFrame, rules: Rules, goal_like: bool, title: str
+) -> list[tuple[str, str]]:
+    """The (home, away) of each match that the season has and no row lists."""
+    if rules.meetings == "listed":
+        return []
+    games, last_size = _games(own), len(_games(last))
+    if len(games) < last_size and min(games.values()) < 2:
         raise NoTable(
-            f"{title} shows only {len(games)} teams so far, and last season had {len(last_games)}. "
+            f"{title} shows only {len(games)} teams so far, and last season had {last_size}. "
             "Give the first two rounds with --fixtures FILE."
         )
-    at_most_twice = max(_pairings(own).values()) <= 2
-    if last_games:
-        met, pairs = _pairings(last).values(), len(last_games) * (len(last_games) - 1) / 2
-        twice, more = sum(n == 2 for n in met) / pairs, sum(n > 2 for n in met) / pairs
-        round_robin = more < 0.05 and len(met) > 0.95 * pairs and twice > 2 * _CUT_SHORT - 1
-        usual = sorted(last_games.values())[len(last_games) // 2]
-        whole = most >= usual or (len(games) != len(last_games) and most >= 2 * (len(games) - 1))
-    else:
-        round_robin = goal_like and len(games) <= _LARGEST_ROUND_ROBIN and not own["neutral"].all()
-        whole = own["home_score"].null_count() > len(games)  # more than a round or two is listed
-    if at_most_twice and round_robin:
-        return 2
-    if whole and most - fewest <= 1:
-        return "listed"
+    if rules.meetings or _is_double_round_robin(own, last, goal_like):
+        return _top_up(own, sorted(games), rules.meetings or 2, title)
+    if _is_all_listed(own, last):
+        return []
     raise NoTable(
         f"{title} does not look like a double round robin, so its remaining matches are unknown. "
         "List them all with --fixtures FILE. If they are all there, add --meetings listed; "
@@ -120,17 +123,39 @@ def _meetings(own: pl.DataFrame, last: pl.DataFrame, goal_like: bool, title: str
     )
 
 
-def _missing(
+def _is_double_round_robin(own: pl.DataFrame, last: pl.DataFrame, goal_like: bool) -> bool:
+    """Last season was one, give or take play-offs or an early end, and this one still can be."""
+    if max(_pairings(own).values()) > 2:
+        return False
+    if last.is_empty():
+        return goal_like and len(_games(own)) <= _LARGEST_ROUND_ROBIN and not own["neutral"].all()
+    met, pairs = _pairings(last).values(), comb(len(_games(last)), 2)
+    twice, more = sum(n == 2 for n in met), sum(n > 2 for n in met)
+    return more < 0.05 * pairs and len(met) > 0.95 * pairs and twice > _CUT_SHORT * pairs
+
+
+def _is_all_listed(own: pl.DataFrame, last: pl.DataFrame) -> bool:
+    """Each team has last season's number of matches or, in a changed league, whole round robins."""
+    games, last_games = _games(own), _games(last)
+    if last_games and min(games.values()) >= median(last_games.values()):
+        return len(set(games.values())) == 1
+    met = list(_pairings(own).values())
+    whole = met == [met[0]] * comb(len(games), 2) and met[0] % 2 == 0
+    return whole and len(games) != len(last_games)
+
+
+def _top_up(
     own: pl.DataFrame, teams: list[str], meetings: int, title: str
 ) -> list[tuple[str, str]]:
-    """The (home, away) that complete the round robin, in an order that spreads each team's."""
+    """The matches that complete the round robin, in an order that spreads each team's."""
     hosted = Counter(own.select("home", "away").iter_rows())
     found = []
     for (i, one), (j, other) in combinations(enumerate(teams), 2):
         met = hosted[one, other] + hosted[other, one]
         if met > meetings:
             raise NoTable(
-                f"{title}: {one} and {other} meet {met} times, not {meetings}. Correct --meetings."
+                f"{title}: {one} and {other} meet {met} times, not {meetings}. "
+                "Remove the extra row, or say what the format is with --meetings."
             )
         for cycle in range(met, meetings):
             pair = min((one, other), (other, one), key=lambda pair: hosted[pair])

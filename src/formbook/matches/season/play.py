@@ -127,7 +127,7 @@ def _score(match: Any, error: Number, u: Number, v: Number) -> tuple[Number, Num
 
 @inline
 def _goals(high_rate: Number, low_rate: Number, drawn: Number, u: Number, v: Number) -> Any:
-    """Two Poisson counts, given that they are equal if `drawn`, and else that the first is higher."""
+    """Two Poisson counts, given that they are equal if `drawn`, or else that the first wins."""
     win, draw, _ = poisson_outcomes(high_rate, low_rate)
     left = u * (win + drawn * (draw - win))
     high, low = exp(-high_rate), exp(-low_rate)  # the chance of exactly k goals

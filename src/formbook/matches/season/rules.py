@@ -14,12 +14,13 @@ from formbook.matches.season.table import TIEBREAKS
 from formbook.messages import InputError, did_you_mean, notice
 
 Stated = Mapping[str, Any]
-"""Some of the fields of `Rules`, with changes by year under "from" and by league under "leagues"."""
+"""Fields of `Rules`, with changes by year under "from" and by league under "leagues"."""
 
 RulesChoice = Stated | str | Path | None
 
+_FEWEST_IN_A_BIG_LEAGUE = 18
 _Points = Annotated[int, msgspec.Meta(ge=0, le=100)]
-_Deduction = Annotated[int, msgspec.Meta(ge=-1000, le=1000)]
+_Deduction = Annotated[int, msgspec.Meta(ge=0, le=1000)]
 
 
 class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -57,10 +58,12 @@ class Rulebook:
                 except InputError as error:
                     notice(f"{source}: left out the rules for {name}. {error}")
 
-    def of(self, league: str, year: int, goal_like: bool) -> Rules:
+    def of(self, league: str, year: int, teams: int, goal_like: bool) -> Rules:
         """For the season that starts in `year`."""
         known = [it for it in facts("rules").values() if fold(league) in map(fold, it["names"])]
-        layers = known if goal_like else [{"win": 2}]
+        if teams < _FEWEST_IN_A_BIG_LEAGUE:  # a namesake, with other places to play for
+            known = [{"tiebreaks": it["tiebreaks"]} for it in known]
+        layers: list[Stated] = known if goal_like else [{"win": 2}]
         layers += [stated for name, stated in self._layers if name in (None, league)]
         merged: dict[str, Any] = {}
         for layer in layers:

@@ -31,7 +31,11 @@ class Runs:
         self._scores = season.played.select("home_score", "away_score").to_numpy()
         self.today = self._table_today()
         games = np.bincount(self._contest.sides[len(self._scores) :].ravel()).max(initial=0)
-        self._most_gained = int(games) * max(season.rules.win, season.rules.draw)
+        self._gains = int(games) * max(season.rules.win, season.rules.draw) + 1  # that there can be
+
+    def nothing_counted(self) -> Counts:
+        teams = len(self._season.teams)
+        return Counts(np.zeros((teams, teams), np.int64), np.zeros((teams, self._gains), np.int64))
 
     def batch(self, seed: int, number: int, runs: int) -> Counts:
         rng = generator(seed, "season", self._season.league, number)
@@ -48,7 +52,7 @@ class Runs:
         lots = rng.integers(LOTS, size=(blocks, teams, WIDTH)).astype(np.float32)
         final = tables(self._contest, scores, lots)
         gains = final.points - self.today.points[:, None]
-        return Counts(_count(final.ranks, runs, teams), _count(gains, runs, self._most_gained + 1))
+        return Counts(_count(final.ranks, runs, teams), _count(gains, runs, self._gains))
 
     def _table_today(self) -> Tables:
         """By team. Teams that nothing separates stand in the order of their names."""

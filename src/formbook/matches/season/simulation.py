@@ -120,13 +120,13 @@ def _odds(season: Season, runs: Runs, counts: Counts, deducted: Mapping[str, int
     size, total = len(season.teams), counts.ranks[0].sum()
     points = runs.today.points.astype(np.int64)
     reached = 10 * counts.gains.cumsum(axis=1)
-    record = (
+    totals = (
         appearances(season.played)
         .group_by("team")
         .agg(played=pl.len(), goal_difference=(pl.col("scored") - pl.col("conceded")).sum())
     )
     record = pl.DataFrame({"team": season.teams}).join(
-        record.collect(), on="team", how="left", maintain_order="left"
+        totals.collect(), on="team", how="left", maintain_order="left"
     )
     if season.relegated >= size:
         raise InputError(f"{season.league} has {size} teams, so {season.relegated} cannot go down.")

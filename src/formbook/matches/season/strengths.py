@@ -11,16 +11,15 @@ import polars as pl
 from numpy.typing import NDArray
 
 from formbook.matches.model import Model
+from formbook.matches.models.goals import LEAST_SD
 from formbook.matches.models.goals.settings import DEFAULTS, Settings
-from formbook.matches.models.goals.teams import Team, aged
+from formbook.matches.models.goals.teams import Team, aged, variance
 from formbook.matches.results import PLAYED
 from formbook.matches.schedule import EPOCH
 from formbook.matches.season.fixtures import Season
 
-LEAST_SD = 0.0
-ELO_SD = 0.15
-ELO_SUMMER_SD = 0.15
-DRIFT = 0.0
+_ELO_SD = 0.15  # of a settled rating
+_ELO_SUMMER_SD = 0.15
 _ELO_HALVING = 10  # matches that halve the variance of a new team, or what a summer added
 
 
@@ -33,21 +32,17 @@ def error_paths(model: Model, season: Season, days: Sequence[float]) -> NDArray[
     else:
         p = Settings(**DEFAULTS)
         beliefs = _elo_beliefs(model, season, start)
-    p = p._replace(base_drift=max(p.base_drift, DRIFT))
-    return np.linalg.cholesky([_covariance(p, belief, days) for belief in beliefs])
+    return np.linalg.cholesky([_covariance(p, belief, days) for belief in beliefs]).astype(
+        np.float64
+    )
 
 
 def _goals_beliefs(model: Model, season: Season, day: date) -> list[Team]:
     names = model.schedule.teams.categories.to_list()
     state = model.state_on(day).teams[..., 0]
     teams = [Team(*state[names.index(team)].tolist()) for team in season.teams]
-    return [
-        team._replace(
-            var_base=team.var_base
-            + max(LEAST_SD**2 - team.var_base - 2 * team.cov - team.var_form, 0)
-        )
-        for team in teams
-    ]
+    lacking = [max(LEAST_SD**2 - variance.py_func(t), 0) for t in teams]  # type: ignore[attr-defined]
+    return [t._replace(var_base=t.var_base + more) for t, more in zip(teams, lacking, strict=True)]
 
 
 def _elo_beliefs(model: Model, season: Season, day: date) -> list[Team]:
@@ -57,7 +52,7 @@ def _elo_beliefs(model: Model, season: Season, day: date) -> list[Team]:
         games = dict(matches["home"].append(matches["away"]).value_counts().iter_rows())
         return sd**2 * 0.5 ** (np.array([games.get(t, 0) for t in season.teams]) / _ELO_HALVING)
 
-    variances = ELO_SD**2 + doubt(season.played, ELO_SUMMER_SD)
+    variances = _ELO_SD**2 + doubt(season.played, _ELO_SUMMER_SD)
     variances += doubt(model.results.matches.filter(PLAYED), DEFAULTS["new_sd"])
     blank = Team(*[0.0] * len(Team._fields))._replace(day=(day - EPOCH).days)
     return [blank._replace(var_base=v, var_form=DEFAULTS["form_sd"] ** 2) for v in variances]

@@ -64,7 +64,7 @@ def criteria(win: int, draw: int, tiebreaks: Sequence[str]) -> NDArray[np.float3
 
 
 def tables(contest: Contest, scores: NDArray[np.float32], lots: NDArray[np.float32]) -> Tables:
-    """`scores` are [block, match, side, lane]. `lots`, [block, team, lane], settle the last ties."""
+    """`scores` are [block, match, side, lane]. `lots`, [block, team, lane], break any tie left."""
     found = Tables(lane_zeros(*lots.shape[:2]), lane_zeros(*lots.shape[:2]))
     _rank(contest, scores, lots, found, lane_zeros(4, lots.shape[1]))
     return found
@@ -95,9 +95,7 @@ def _rank(contest: Contest, all_scores: Any, all_lots: Any, found: Tables, scrat
                     values[team] *= complete[team]
             _separate(values, ranks, before)
 
-        for team in range(
-            len(ranks)
-        ):  # whole numbers, with the team's index so that none are equal
+        for team in range(len(ranks)):  # with the team's index, no two lots are equal
             values[team] = lots[team] * len(ranks) + team
         _separate(values, ranks, before)
         for i in range(len(contest.playoffs)):
@@ -147,7 +145,7 @@ def _mini_leagues(to_play: Any, ranks: Any, groups: Any, complete: Any) -> None:
 
 @inline
 def _play_off(rank: float, beat: Any, points: Any, lots: Any, ranks: Any, before: Any) -> None:
-    """Swap the teams at `rank` and the next, if they are level and the lower wins or drew better."""
+    """Swap the teams at `rank` and the next if level, and the lower won or has the better lot."""
     for team in range(len(ranks)):
         before[team] = ranks[team]
     for upper in range(len(ranks)):

@@ -15,19 +15,22 @@ from formbook.matches.schedule import Timeline
 from formbook.matches.signals import observe
 from formbook.numerics.compile import kernel
 
+LEAST_SD = 0.15
+"""Of a strength. With odds, the filter's is only its distance from the market, which errs too."""
+
 
 @kernel
 def _replay(timeline: Timeline, observations: Any, settings: Any, state: State) -> None:
     walk(Settings, start_season, forecast, learn, (timeline, observations, settings, state))
 
 
-def _ratings(p: Values) -> dict[str, pl.Expr]:
+def _ratings(p: Values, average: Values, league: Values) -> dict[str, pl.Expr]:
     """Goals for and against in a match with an average top-division team, on neutral ground."""
     team = Team(*map(pl.col, Team._fields))
-    strength = team.base + team.form
-    attack = (p["level"] + (team.pace + strength) / 2).exp()
-    defence = (p["level"] + (team.pace - strength) / 2).exp()
-    sd = variance.py_func(team).sqrt()  # type: ignore[attr-defined]
+    gap = team.base + team.form - average["base"] - average["form"]
+    level = p["level"] + league["level"] + (team.pace + average["pace"]) / 2
+    attack, defence = (level + gap / 2).exp(), (level - gap / 2).exp()
+    sd = variance.py_func(team).sqrt().clip(LEAST_SD)  # type: ignore[attr-defined]
     return {
         "rating": attack - defence,
         "attack": attack,

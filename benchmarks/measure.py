@@ -26,18 +26,25 @@ def call(function: Callable[[], object], repeats: int = 3) -> Cost:
 
 
 def process(
-    command: Sequence[object], repeats: int = 3, env: Mapping[str, str] | None = None
+    command: Sequence[object],
+    repeats: int = 3,
+    env: Mapping[str, str] | None = None,
+    fresh_cache: bool = False,
 ) -> Cost:
-    """The fastest of several whole processes, with its peak memory."""
+    """The fastest of several whole processes, with its peak memory.
+
+    With `fresh_cache`, none of them finds a remembered fit.
+    """
     costs = []
     for _ in range(repeats):
-        with tempfile.TemporaryFile("w+") as errors:
+        with tempfile.TemporaryFile("w+") as errors, tempfile.TemporaryDirectory() as cache:
+            fresh = {"FORMBOOK_CACHE": cache} if fresh_cache else {}
             start = time.perf_counter()
             child = subprocess.Popen(
                 [str(word) for word in command],
                 stdout=subprocess.DEVNULL,
                 stderr=errors,
-                env={**os.environ, **(env or {})},
+                env={**os.environ, **(env or {}), **fresh},
             )
             _, status, usage = os.wait4(child.pid, 0)
             wall = time.perf_counter() - start

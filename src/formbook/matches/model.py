@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from formbook.matches.markets import Forecast, market_columns
 from formbook.matches.membership import appearances
 from formbook.matches.models import SIGNALS, design_named
-from formbook.matches.models.design import Design
+from formbook.matches.models.design import Design, Values
 from formbook.matches.models.walk import State
 from formbook.matches.odds import OUTCOMES, market_probabilities
 from formbook.matches.parameters import Parameters
@@ -227,4 +227,19 @@ class Model:
 
     def _shown(self, teams: NDArray[np.float64]) -> pl.DataFrame:
         fields = pl.DataFrame(teams, list(self.design.team_fields), orient="row")
-        return fields.select(**self.design.ratings(self.parameters.of(None)))
+        return fields.select(**self.design.ratings(self.parameters.of(None), *self._averages))
+
+    @cached_property
+    def _averages(self) -> tuple[Values, Values]:
+        """The mean fields of the current teams of the highest tier, and of their leagues."""
+        tiers = {entry.league: entry.tier for entry in self.schedule.entries}
+        tier = pl.col("league").replace_strict(tiers, default=0)
+        top = self.members.filter(tier == tier.min()).join(self._careers, on="team").sort("team")
+        teams = top["team"].cast(self.schedule.teams).to_physical()
+        leagues = top["usual_league"].cast(self.schedule.leagues).to_physical()
+        return (
+            dict(zip(self.design.team_fields, self.now.teams[teams, :, 0].mean(0), strict=True)),
+            dict(
+                zip(self.design.league_fields, self.now.leagues[leagues, :, 0].mean(0), strict=True)
+            ),
+        )

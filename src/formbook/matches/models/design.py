@@ -45,6 +45,7 @@ class Design:
     team_fields: tuple[str, ...]
     league_fields: tuple[str, ...]
     forecast_fields: tuple[str, ...]  # p_home, p_draw and p_away come first
-    ratings: Callable[[Values], dict[str, pl.Expr]]  # what users see, from a team's fields
+    # What users see of a team's fields, given the settings and the average team's and league's.
+    ratings: Callable[[Values, Values, Values], dict[str, pl.Expr]]
     signals: frozenset[str]
     burn_in_seasons: int

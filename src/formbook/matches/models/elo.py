@@ -152,7 +152,7 @@ DESIGN = Design(
     team_fields=("above_average",),
     league_fields=(),
     forecast_fields=Chances._fields,
-    ratings=lambda p: {"rating": AVERAGE + pl.col("above_average")},
+    ratings=lambda *averages: {"rating": AVERAGE + pl.col("above_average")},
     signals=frozenset({"goals"}),
     burn_in_seasons=3,
 )

@@ -12,6 +12,7 @@ from formbook.numerics.vector_math import log, sqrt
 SCORE_WEIGHT = 0.1  # of the score's log-loss in the fit, which RPS alone leaves pace out of
 MARKET_SHARE = 0.5  # of the fit's target, where a match has odds: they are far less noisy than it
 _PACE_WEIGHT = 4.0  # a total of two counts is four times as exact as their difference
+_DRAWS_PER_BOOST = 0.2  # about p (1 - p), at the usual chance of a draw
 _BOTH_KINDS = 0.5  # shots say much that xG says, so beside it they count this much
 
 
@@ -128,7 +129,7 @@ def learn(p: Any, match: Any, seen: Any, row: Any, teams: Any, leagues: Any) -> 
     drifted = League(
         level=league.level + level,
         advantage=league.advantage + match.at_home * advantage,
-        draw_boost=league.draw_boost + 5.0 * p.draw_rate * (drawn - expected.p_draw),
+        draw_boost=league.draw_boost + p.draw_rate * (drawn - expected.p_draw) / _DRAWS_PER_BOOST,
         matches=league.matches + 1.0,
     )
     store(leagues[match.league], drifted)

@@ -1,0 +1,1 @@
+"""What formbook is timed against."""

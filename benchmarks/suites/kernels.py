@@ -1,0 +1,60 @@
+"""The Elo kernel and its fit, beside a plain compiled replay driven by `cma`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+import formbook as fb
+from benchmarks.measure import call, show
+from benchmarks.peers import plain_elo
+from formbook.matches.models import design_named
+from formbook.matches.replay import Population, replay
+from formbook.matches.schedule import build_schedule
+from formbook.matches.tuning import loss_weights
+from formbook.numerics.lanes import WIDTH
+
+
+def run(data: Path) -> None:
+    results = fb.read_results(data / "football-data" / "top-flights", as_of="2015-07-01")
+    played = results.matches.drop_nulls("home_score")
+    schedule = build_schedule(played)
+    timeline = schedule.timeline._replace(weights=loss_weights(played, 3))
+    schedule, teams = replace(schedule, timeline=timeline), len(schedule.teams.categories)
+
+    x = plain_elo.start()
+    x[4] = 0.003
+    plain = call(lambda: [plain_elo.loss(x, timeline, teams) for _ in range(100)], 5).cpu / 100
+    costs, losses = {"plain replay": plain}, {}
+    for name in ("elo", "goals"):
+        design, parameters = design_named(name), fb.fit(results, name).parameters
+        settings = parameters.settings(schedule.leagues.categories.to_list())
+        seen = design.observe(played, frozenset(parameters.signals))
+        losses[name] = replay(design, schedule, seen, settings).loss[0]
+        score = Population(design, schedule, seen, WIDTH).losses
+        block = np.repeat(settings[..., None], WIDTH, axis=2)
+        cost = call(lambda score=score, block=block: [score(block) for _ in range(100)], 5)
+        costs[f"`{name}` in lanes"] = cost.cpu / 100 / WIDTH
+    show(
+        ["Kernel", "ns a match and candidate", "Candidates a CPU second", "Against plain"],
+        (
+            (name, f"{1e9 * s / len(played):.2f}", f"{1 / s:,.0f}", f"{plain / s:.1f}×")
+            for name, s in costs.items()
+        ),
+    )
+
+    found = []
+    theirs = call(lambda: found.append(plain_elo.fit(timeline, teams)), 2)
+    ours = call(lambda: fb.fit(results, "elo"), 5)
+    show(
+        ["Whole Elo fit", "Seconds", "Training loss", "Against plain"],
+        [
+            ("plain replay and `cma`", f"{theirs.wall:.2f}", f"{found[0]:.1f}", "1×"),
+            (
+                "`fb.fit`",
+                f"{ours.wall:.2f}",
+                f"{losses['elo']:.1f}",
+                f"{theirs.wall / ours.wall:.0f}×",
+            ),
+        ],
+    )

@@ -1,0 +1,65 @@
+"""Invented leagues, in which every team has a known strength."""
+
+from datetime import date, timedelta
+
+import numpy as np
+import polars as pl
+
+import formbook as fb
+
+TOWNS = ["Ash", "Birch", "Cedar", "Damson", "Elder", "Fir", "Gorse", "Hazel", "Ivy", "Juniper"]
+TOWNS += ["Kauri", "Larch", "Maple", "Nutmeg", "Oak", "Poplar", "Quince", "Rowan", "Sloe", "Teak"]
+
+
+def rounds(teams):
+    """A double round robin by the circle method."""
+    teams, first_half = list(teams), []
+    for turn in range(len(teams) - 1):
+        pairs = [(teams[i], teams[-1 - i]) for i in range(len(teams) // 2)]
+        first_half.append([pair[::-1] if turn % 2 else pair for pair in pairs])
+        teams.insert(1, teams.pop())
+    return first_half + [[pair[::-1] for pair in pairs] for pairs in first_half]
+
+
+def strength(team):
+    return 0.6 - 0.06 * TOWNS.index(team)
+
+
+def season(teams, year, league="Wood", seed=0, goals=1.3):
+    rng = np.random.default_rng([seed, year, len(league)])
+    rows = []
+    for week, pairs in enumerate(rounds(teams)):
+        for i, (home, away) in enumerate(pairs):
+            gap = strength(home) - strength(away) + 0.25
+            rates = goals * np.exp([gap / 2, -gap / 2])
+            scores, shots = rng.poisson(rates), rng.poisson(9 * rates**0.7)
+            lean = 1 / (1 + np.exp(-1.9 * gap))
+            rows.append(
+                {
+                    "date": date(year, 8, 10) + timedelta(days=7 * week + i % 2),
+                    "league": league,
+                    "season": f"{year}-{(year + 1) % 100:02}",
+                    "home": home,
+                    "away": away,
+                    "home_score": scores[0],
+                    "away_score": scores[1],
+                    "home_shots": shots[0],
+                    "away_shots": shots[1],
+                    "odds_home": 0.95 / (0.75 * lean),
+                    "odds_draw": 0.95 / 0.25,
+                    "odds_away": 0.95 / (0.75 * (1 - lean)),
+                }
+            )
+    return pl.DataFrame(rows)
+
+
+def league(seasons=4, teams=12, **options):
+    """One league, whose two weakest teams change each summer."""
+    spare = [TOWNS[teams - 2 : teams], TOWNS[teams : teams + 2]]
+    return pl.concat(
+        season(TOWNS[: teams - 2] + spare[i % 2], 2010 + i, **options) for i in range(seasons)
+    )
+
+
+def read(frame, **options):
+    return fb.read_results(frame, quiet=True, **options)

@@ -17,6 +17,13 @@ from formbook.cli.data import (
 from formbook.cli.draft_options import Goal, Search, grouped
 from formbook.cli.matches import ModelOption, SignalsOption
 from formbook.cli.options import JobsOption, SeedOption
+from formbook.cli.simulate import (
+    DeductOption,
+    MeetingsOption,
+    RulesOption,
+    parse_deductions,
+    parse_meetings,
+)
 from formbook.messages import notice, progress_bar
 
 PageOption = Annotated[Path, typer.Option("--out", metavar="FILE", help="Where to write the page.")]
@@ -31,7 +38,10 @@ def report(
     as_of: AsOfOption = None,
     runs: Annotated[
         int, typer.Option("--runs", metavar="N", min=1, help="Seasons to simulate for each league.")
-    ] = 10_000,
+    ] = 100_000,
+    meetings: MeetingsOption = None,
+    rules: RulesOption = None,
+    deduct: DeductOption = None,
     model: ModelOption = None,
     signals: SignalsOption = None,
     seed: SeedOption = 1,
@@ -43,14 +53,17 @@ def report(
     """Write forecasts, season odds, ratings and the track record as one web page."""
     from formbook.report import write_report
 
+    stated, deductions = parse_meetings(meetings), parse_deductions(deduct)
     results = load_results(data, column, aliases, date_order, as_of, fixtures)
-    with progress_bar("Evolving the models") as progress:
+    with progress_bar("Making the report") as progress:
         write_report(
             results,
             out,
             model,
             signals=signals,
             runs=runs,
+            rules=[rules, stated],
+            deductions=deductions,
             seed=seed,
             jobs=jobs,
             remember=True,

@@ -86,7 +86,11 @@ def draft_track_record(record: Backtest) -> Figure:
         scattermode="group",
         scattergap=0.6,
         xaxis={"showgrid": False},
-        yaxis=axis("AUC", tickformat=".1f"),
+        yaxis=axis(
+            "AUC",
+            tickformat=".1f",
+            range=[min([0.5, *scores["auc_low"].drop_nulls()]) - 0.04, 1.02],
+        ),
         shapes=[chance],
     )
 

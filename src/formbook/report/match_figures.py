@@ -89,15 +89,19 @@ def rating_history(
     model: Model, league: str | None = None, teams: Iterable[str] | None = None
 ) -> Figure:
     """A line for each of `teams`; or for a league's current teams, with all but the best hidden."""
-    if teams is not None:
-        named = [model.results.team(team) for team in teams]
-        return rating_lines(model.history(), named, len(named))
-    members = _one_league(model.ratings(), league)["team"]
-    return rating_lines(model.history(), members.to_list(), TEAMS_SHOWN)
+    if teams is None:
+        names, shown = _one_league(model.ratings(), league)["team"].to_list(), TEAMS_SHOWN
+    else:
+        names = [model.results.team(team) for team in teams]
+        shown = len(names)
+    lines = rating_lines(model.history(), names)
+    return rating_chart(
+        line | {"visible": i < shown or "legendonly"} for i, line in enumerate(lines)
+    )
 
 
-def rating_lines(history: pl.DataFrame, teams: list[str], shown: int) -> Figure:
-    """The figure of `rating_history`, for a caller that draws many from one history."""
+def rating_lines(history: pl.DataFrame, teams: list[str]) -> list[Trace]:
+    """The traces of `rating_history`. A page takes them as they are: Plotly's checks are slow."""
     points = history.filter(pl.col("team").is_in(teams)).select(
         "team",
         day=pl.col("date").cast(pl.String),
@@ -109,20 +113,22 @@ def rating_lines(history: pl.DataFrame, teams: list[str], shown: int) -> Figure:
     breaks = points.filter("returns").with_columns(pl.col("index") - 1, rating=None)
     lines = pl.concat([points, breaks], how="vertical_relaxed").sort("index")
     by_team = lines.partition_by("team", as_dict=True)
-    traces: list[Trace] = [
+    return [
         {
             "name": plain(team),
             "x": by_team.get((team,), lines.clear())["day"].to_list(),
             "y": by_team.get((team,), lines.clear())["rating"].to_list(),
             "mode": "lines",
-            "visible": i < shown or "legendonly",
             "hovertemplate": "%{x|%e %b %Y}: %{y}",
         }
-        for i, team in enumerate(teams)
+        for team in teams
     ]
+
+
+def rating_chart(lines: Iterable[Trace]) -> Figure:
     return figure(
         "Rating history",
-        traces,
+        lines,
         420,
         xaxis={"type": "date", "showgrid": False},
         yaxis={"zeroline": False},
@@ -144,18 +150,19 @@ def lead_over_baselines(summary: pl.DataFrame) -> Figure:
         "y": [plain(sentence(name)) for name in own["baseline"]],
         "error_x": whiskers(lead, -own["rps_high"], -own["rps_low"]) | {"color": INK},
         "text": [f"{value:+.4f}" for value in lead],
-        "textposition": "top center",
+        "textposition": ["top right" if value > 0 else "top left" for value in lead],
         "cliponaxis": False,
         "mode": "markers+text",
         "marker": {"size": 10, "color": [BLUE if value > 0 else RED for value in lead]},
         "hoverinfo": "y+text",
     }
+    ends = [0, *-own["rps_low"], *-own["rps_high"]]
+    room = 0.2 * (max(ends) - min(ends))  # for the labels
     return figure(
         "The model’s lead",
         [dots],
-        xaxis=axis("Their RPS less the model’s", rangemode="tozero", zerolinewidth=1.5),
+        xaxis=axis("Their RPS less the model’s", range=[min(ends) - room, max(ends) + room]),
         yaxis=NAMES_DOWN | {"autorange": False, "range": [len(own) - 0.5, -0.5]},
-        margin={"r": 32},
     )
 
 

@@ -1,6 +1,6 @@
 """The page of match forecasts: each league, the track record, and how the model works."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +9,13 @@ import polars as pl
 from formbook.matches.backtesting import backtest
 from formbook.matches.fitting import ModelChoice, as_results, fit, saved_parameters
 from formbook.matches.membership import appearances
-from formbook.matches.model import Model
+from formbook.matches.model import MATCH, NO_LEAGUE, Model
+from formbook.matches.reading.leagues import country
 from formbook.matches.results import PLAYED
-from formbook.matches.season import simulate
-from formbook.messages import InputError, Progress, no_progress
+from formbook.matches.season.fixtures import NoTable
+from formbook.matches.season.rules import RulesChoice
+from formbook.matches.season.simulation import RUNS, simulate
+from formbook.messages import InputError, Progress, no_progress, notice
 from formbook.report import match_figures, model_figures
 from formbook.report.page import each_notice_once, render
 from formbook.tables.write import refuse_input, write_file
@@ -28,7 +31,9 @@ def write_report(
     model: ModelChoice = None,
     *,
     signals: str | Iterable[str] | None = None,
-    runs: int = 10_000,
+    runs: int = RUNS,
+    rules: RulesChoice | list[RulesChoice] = None,
+    deductions: Mapping[str, int] | None = None,
     seed: int = 1,
     jobs: int | None = None,
     remember: bool = False,
@@ -36,10 +41,11 @@ def write_report(
 ) -> None:
     """Write forecasts, season odds, ratings and a track record as one HTML file that works offline.
 
-    `results`, `model` and the options are those of `fit`. Each season is played out `runs` times.
+    `results`, `model` and the options are those of `fit` and of `simulate`.
     """
     results = as_results(results)
-    inputs = [*results.files, *([Path(model)] if isinstance(model, str | Path) else [])]
+    choices = [model, *(rules if isinstance(rules, list) else [rules])]
+    inputs = [*results.files, *(Path(it) for it in choices if isinstance(it, str | Path))]
     refuse_input(Path(path), inputs)
     search: dict[str, Any] = {
         "seed": seed,
@@ -49,41 +55,67 @@ def write_report(
     }
     fitted = fit(results, model, signals=signals, **search)
     elo = fitted if fitted.name == "elo" else fit(results, "elo", **search)
+    try:
+        odds = simulate(fitted, runs=runs, seed=seed, jobs=jobs, rules=rules, deductions=deductions)
+    except NoTable as refusal:
+        notice(f"Not simulated. {refusal}")
+        odds = pl.DataFrame(schema={"league": pl.String, "team": pl.String})
     is_saved = saved_parameters(model) is not None
     page = render(
         "matches.html",
         model=fitted,
         played=results.matches.filter(PLAYED)["date"],
-        leagues=_leagues(fitted, runs, seed, jobs),
+        leagues=_leagues(fitted, odds),
         runs=runs,
         record=_track_record(fitted, is_saved, signals, search),
         elo=elo,
         figures=model_figures,
+        rating_chart=match_figures.rating_chart([]),
         teams_shown=match_figures.TEAMS_SHOWN,
     )
     write_file(path, page, inputs)
 
 
-def _leagues(model: Model, runs: int, seed: int, jobs: int | None) -> list[dict[str, Any]]:
-    forecasts, history = model.forecasts(), model.history()
+def _leagues(model: Model, odds: pl.DataFrame) -> list[dict[str, Any]]:
+    history, grounds = (
+        model.history(),
+        model.results.matches.select(*MATCH, "neutral").unique(MATCH, keep="first"),
+    )
+    forecasts = model.forecasts().join(grounds, on=MATCH, how="left", maintain_order="left")
     ratings = model.ratings().join(_form(model), on="team", how="left", maintain_order="left")
-    leagues = []
+    odds = odds.join(ratings.drop("league"), on="team", how="left", maintain_order="left")
+    leagues: list[dict[str, Any]] = []
     for name in sorted({*ratings["league"], *forecasts["league"]}):
-        teams = ratings.filter(league=name)
-        league = {
-            "name": name,
-            "matches": forecasts.filter(league=name).to_dicts(),
-            "teams": teams.to_dicts(),
-            "history": match_figures.rating_lines(history, teams["team"].to_list(), 0),
-        }
-        try:
-            season = simulate(model, name, runs=runs, seed=seed, jobs=jobs)
-            rated = season.join(ratings, on="team", how="left", maintain_order="left")
-            league["season"] = rated.to_dicts()
-        except InputError as error:
-            league["no_season"] = str(error)
-        leagues.append(league)
-    return leagues
+        teams, season = ratings.filter(league=name), odds.filter(league=name)
+        leagues.append(
+            {
+                "name": _heading(name, len(teams) == len(ratings)),
+                "has_playoffs": model.results.matches.filter(league=name)["playoff"].any(),
+                "matches": forecasts.filter(league=name).to_dicts(),
+                "teams": teams.to_dicts(),
+                "history": match_figures.rating_lines(history, teams["team"].to_list()),
+                "season": season.to_dicts(),
+                "to_play": len(season)
+                and season["fixtures_listed"][0] + season["fixtures_added"][0],
+                "races": _races(season) if len(season) else [],
+            }
+        )
+    return sorted(leagues, key=lambda league: not (league["matches"] or league["to_play"]))
+
+
+def _heading(league: str, is_everyone: bool) -> str:
+    """A code such as E0 means little to a reader without its country."""
+    if league == NO_LEAGUE:
+        return "All teams" if is_everyone else "Other teams"
+    land = country(league) if " " not in league and league[-1].isdigit() else None
+    return f"{land} {league}" if land else league
+
+
+def _races(season: pl.DataFrame) -> list[str]:
+    """The columns of what a league's teams play for: the title, its own zones, and relegation."""
+    zones = [c.name for c in season.select("^p_.*$") if not c.name[2:].isdigit() and c.count()]
+    zones.remove("p_relegation")
+    return zones + ["p_relegation"] * (season["relegation_places"][0] > 0)
 
 
 def _form(model: Model) -> pl.DataFrame:

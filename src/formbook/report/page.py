@@ -13,7 +13,7 @@ from markupsafe import Markup
 from plotly.graph_objects import Figure
 
 from formbook.messages import log
-from formbook.report.theme import chance, sentence
+from formbook.report.theme import Trace, chance, sentence
 
 
 def render(template: str, **content: Any) -> str:
@@ -46,7 +46,7 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "default": str}
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters |= {
         "chance": chance,
         "sentence": sentence,
@@ -66,9 +66,10 @@ def _number(value: float | None, spec: str = ",") -> str:
     return "–" if value is None else format(value, spec).replace("-", "−")
 
 
-def _spec(figure: Figure) -> dict[str, Any]:
+def _spec(figure: Figure, traces: list[Trace] | None) -> dict[str, Any]:
     """A figure as the page draws it: under the page's own heading, so without its title."""
     spec = figure.to_dict()
+    spec["data"] += traces or []
     del spec["layout"]["title"]
     spec["layout"].setdefault("margin", {})["t"] = 12
     return spec

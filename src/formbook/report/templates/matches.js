@@ -24,7 +24,7 @@ function drawHistory(form, plot, figure) {
     recolour();
     const dated = lines.filter(({ times }) => times.length);
     const end = Math.max(...dated.map(({ times }) => times.at(-1)));
-    const first = Math.min(...dated.map(({ times }) => times[0]));
+    const first = Math.min(end - YEAR / 12, ...dated.map(({ times }) => times[0]));
     const start = Math.max(first, end - form.elements.years.value * YEAR);
     const chosen = dated.filter(({ colour }) => colour);
     const others = dated.filter(({ colour }) => !colour && lines.length <= MOST_IN_BACKGROUND);
@@ -49,7 +49,7 @@ function drawHistory(form, plot, figure) {
 function since(start, { trace, times, colour }) {
   const from = Math.max(0, times.findLastIndex((time) => time <= start));
   const line = { color: colour ?? "#e1e5ea", width: colour ? 2.2 : 1 };
-  return { ...trace, x: trace.x.slice(from), y: trace.y.slice(from), visible: true, line };
+  return { ...trace, x: trace.x.slice(from), y: trace.y.slice(from), line };
 }
 
 function span(values) {

@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 
 from formbook.matches.model import Model
 from formbook.matches.models.goals.scores import poisson_outcomes
-from formbook.matches.schedule import records
 from formbook.matches.season.fixtures import Season
 from formbook.matches.season.strengths import error_paths
 from formbook.matches.sport import FOOTBALL_MARGIN, Sport
@@ -71,7 +70,8 @@ def plan(model: Model, season: Season, sport: Sport) -> Plan:
     ).cast(pl.Float32)
     indices = pl.DataFrame({"home": home, "away": away, "stage": stage}).cast(pl.UInt32)
     goal = 1 if sport.goal_like else max(round(sport.mean_margin / FOOTBALL_MARGIN), 1)
-    return Plan(records(indices.hstack(fixtures)), paths.astype(np.float32), np.float32(goal))
+    records = indices.hstack(fixtures).to_numpy(structured=True)
+    return Plan(records, paths.astype(np.float32), np.float32(goal))
 
 
 def _luck(total: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -11,7 +11,6 @@ import polars as pl
 from numpy.typing import NDArray
 
 from formbook.matches.markets import Forecast, market_columns
-from formbook.matches.membership import appearances
 from formbook.matches.models import SIGNALS, design_named
 from formbook.matches.models.design import Design, Values
 from formbook.matches.models.walk import State
@@ -105,7 +104,7 @@ class Model:
 
     def history(self) -> pl.DataFrame:
         """Each team's rating after each match that it played."""
-        state = self._replay(self.schedule, history=True)
+        state = self._replay(self.schedule, forecasts=False, history=True)
         after = state.history.reshape(-1, len(self.design.team_fields))
         sides = self.results.matches.select(
             "date", "league", "season", "home_score", team=pl.concat_list("home", "away")
@@ -134,7 +133,7 @@ class Model:
 
     def state_on(self, day: date) -> State:
         """The state at the end of a day."""
-        return self._replay(self.schedule.until(day))
+        return self._replay(self.schedule.until(day), forecasts=False)
 
     @cached_property
     def today(self) -> date:
@@ -156,17 +155,7 @@ class Model:
 
     @cached_property
     def _careers(self) -> pl.DataFrame:
-        return (
-            appearances(self.results.matches)
-            .filter(pl.col("date") <= self.today)
-            .group_by("team")
-            .agg(
-                matches=pl.col("scored").count(),
-                latest=pl.col("date").max(),
-                usual_league=pl.col("league").tail(15).mode().min(),
-            )
-            .collect()
-        )
+        return self.schedule.until(self.today).careers()
 
     @cached_property
     def _coming_round(self) -> pl.DataFrame:
@@ -195,19 +184,24 @@ class Model:
         if len(fixture) and not neutral:
             return self.replayed.join(fixture, on=MATCH, how="semi").head(1)
 
-        careers = {row[0]: row for row in self._careers.iter_rows()}
+        latest = dict(self._careers.select("team", "latest").iter_rows())
         leagues = dict(self.members.select("team", "league").iter_rows())
         for team in (home, away):
-            if team not in careers:
+            if team not in latest:
                 raise InputError(f"{team} has no match by {self.today}, so it has no rating yet.")
             if team not in leagues:
-                notice(f"{team} last played on {careers[team][2]}, so its rating is old.")
+                notice(f"{team} last played on {latest[team]}, so its rating is old.")
         # The same league whichever team is named first, so that neutral ground is symmetric.
         host = min(home, away) if neutral else home
         league = leagues.get(host, NO_LEAGUE)
+        if league == NO_LEAGUE:  # its usual competition of late
+            own = (pl.col("date") <= self.today) & (
+                (pl.col("home") == host) | (pl.col("away") == host)
+            )
+            league = self.results.matches.filter(own)["league"].tail(15).mode().min()
         known = {
             "date": fixture["date"][0] if len(fixture) else self.today,
-            "league": careers[host][3] if league == NO_LEAGUE else league,
+            "league": league,
             "home": home,
             "away": away,
             "neutral": neutral,
@@ -236,7 +230,7 @@ class Model:
         tier = pl.col("league").replace_strict(tiers, default=0)
         top = self.members.filter(tier == tier.min()).join(self._careers, on="team").sort("team")
         teams = top["team"].cast(self.schedule.teams).to_physical()
-        leagues = top["usual_league"].cast(self.schedule.leagues).to_physical()
+        leagues = top["latest_league"].cast(self.schedule.leagues).to_physical()
         return (
             dict(zip(self.design.team_fields, self.now.teams[teams, :, 0].mean(0), strict=True)),
             dict(

@@ -1,4 +1,4 @@
-"""Running a model's kernel: one set of parameters with every forecast kept, or a population."""
+"""Running a model's kernel: for one set of parameters, or for a population."""
 
 from concurrent.futures import Executor
 from typing import Any
@@ -21,11 +21,13 @@ def replay(
     settings: NDArray[np.float64],
     *,
     resume: State | None = None,
+    forecasts: bool = True,
     history: bool = False,
 ) -> State:
     """Replay in float64, with `settings` as [league, setting], from the start or from `resume`."""
     matches = len(schedule.timeline.matches)
-    state = _state(design, schedule, matches, matches * history, lambda *s: np.zeros((*s, 1)))
+    kept = matches if forecasts else _busiest_day(schedule.timeline)
+    state = _state(design, schedule, kept, matches * history, lambda *s: np.zeros((*s, 1)))
     if resume:
         state.teams[:], state.leagues[:] = resume.teams, resume.leagues
     design.replay(schedule.timeline, observations, settings[..., None].copy(), state)
@@ -44,10 +46,9 @@ class Population:
         pool: Executor | None = None,
     ) -> None:
         timeline: Timeline = schedule.timeline
-        busiest_day = int((timeline.days["stop"] - timeline.days["first"]).max())
         shape = (int(timeline.groups.max()) + 1, len(design.settings))
         self._blocks = [
-            (lane_zeros(*shape), _state(design, schedule, busiest_day, 0, lane_zeros))
+            (lane_zeros(*shape), _state(design, schedule, _busiest_day(timeline), 0, lane_zeros))
             for _ in range(size // WIDTH)
         ]
         self._run = lambda settings, state: design.replay(timeline, observations, settings, state)
@@ -66,6 +67,10 @@ class Population:
         for task in running:
             task.result()
         return np.concatenate([state.loss for _, state in self._blocks])
+
+
+def _busiest_day(timeline: Timeline) -> int:
+    return int((timeline.days["stop"] - timeline.days["first"]).max(initial=0))
 
 
 def _state(design: Design, schedule: Schedule, forecasts: int, history: int, zeros: Any) -> State:

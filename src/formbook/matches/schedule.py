@@ -45,6 +45,23 @@ class Schedule:
         kept = days[: np.searchsorted(days["day"], (last - EPOCH).days, side="right")]
         return replace(self, timeline=self.timeline._replace(days=kept))
 
+    def careers(self) -> pl.DataFrame:
+        """By `team`, over these days: `matches` played, the `latest` date and `latest_league`."""
+        matches = self.timeline.matches[: self.timeline.days["stop"][-1]]
+        count = len(self.teams.categories)
+        played, latest = np.zeros(count, np.uint32), np.full(count, -1)
+        for side in ("home", "away"):
+            played += np.bincount(matches[side], matches["played"], count).astype(np.uint32)
+            np.maximum.at(latest, matches[side], np.arange(len(matches)))
+        return pl.DataFrame(
+            {
+                "team": self.teams.categories,
+                "matches": played,
+                "latest": pl.Series(matches["day"][latest]).cast(pl.Date),
+                "latest_league": self.leagues.categories.gather(matches["league"][latest]),
+            }
+        ).filter(latest >= 0)
+
     def of(self, matches: pl.DataFrame) -> "Schedule":
         """Other matches of the same teams and leagues, with no change of season among them."""
         return replace(
@@ -64,11 +81,6 @@ def build_schedule(matches: pl.DataFrame) -> Schedule:
     )
     staked = matches.with_columns(idleness=idleness(matches, members))
     return Schedule(_timeline(staked, ordered, teams, leagues), teams, leagues, members)
-
-
-def records(frame: pl.DataFrame) -> NDArray[Any]:
-    """A frame as a record array, whose fields a kernel reads by name. Null becomes NaN."""
-    return frame.to_numpy(structured=True)
 
 
 def _entries_outside_divisions(matches: pl.DataFrame, members: list[Entry]) -> list[Entry]:
@@ -128,12 +140,11 @@ def _match_records(matches: pl.DataFrame, teams: pl.Enum, leagues: pl.Enum) -> N
         "home_won": margin > 0,
         "away_won": margin < 0,
     }
-    return records(
-        matches.select(
-            pl.col("home", "away").cast(teams).to_physical().cast(pl.UInt32),
-            pl.col("league").cast(leagues).to_physical().cast(pl.UInt32),
-            day=pl.col("date").to_physical(),
-            played=margin.is_not_null().cast(pl.UInt32),
-            **{name: value.cast(pl.Float32).fill_null(0) for name, value in numbers.items()},
-        )
+    fields = matches.select(
+        pl.col("home", "away").cast(teams).to_physical().cast(pl.UInt32),
+        pl.col("league").cast(leagues).to_physical().cast(pl.UInt32),
+        day=pl.col("date").to_physical(),
+        played=margin.is_not_null().cast(pl.UInt32),
+        **{name: value.cast(pl.Float32).fill_null(0) for name, value in numbers.items()},
     )
+    return fields.to_numpy(structured=True)

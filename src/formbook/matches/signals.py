@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from formbook.matches.models import SIGNALS
 from formbook.matches.odds import market_probabilities, remove_margin
-from formbook.matches.schedule import records
 from formbook.messages import InputError
 
 STATISTICS = {"shots_on_target": "shots", "shots": "shots", "corners": "shots", "xg": "xg"}
@@ -21,6 +20,7 @@ _EVIDENCE = {
     "xg": ["home_xg"],
     "odds": ["odds_home", "close_home"],
 }
+_ROWS_AT_A_TIME = 20_000  # keeps the arithmetic on odds within the processor's cache
 _HALF_LIFE = 150  # matches; sources do change what they count as a shot
 
 
@@ -45,44 +45,48 @@ def signals_in(matches: pl.DataFrame) -> frozenset[str]:
 
 def observe(matches: pl.DataFrame, signals: frozenset[str]) -> NDArray[Any]:
     """A record a match. Each `has_` field is 1 or 0, and what a match lacks is 0."""
-    columns: dict[str, pl.Expr] = {}
-    for name, signal in STATISTICS.items():
+    prices = [*_prices(matches.head(0))]
+    parts = ("has_{}", "{}_lead", "{}_volume")
+    fields = [part.format(name) for name in STATISTICS for part in parts] + prices
+    found = np.zeros(len(matches), [(field, np.float32) for field in fields])
+
+    for name in (name for name, signal in STATISTICS.items() if signal in signals):
         home, away = pl.col(f"home_{name}"), pl.col(f"away_{name}")
         # Nought for both sides is how sources write "not counted".
-        known = pl.lit(signal in signals) & (home + away > 0) & pl.col("home_score").is_not_null()
+        known = (home + away > 0) & pl.col("home_score").is_not_null()
         total = pl.when(known).then(home + away)
         usual = total.ewm_mean(half_life=_HALF_LIFE, ignore_nulls=True).over("league")
-        columns[f"has_{name}"] = known
-        columns[f"{name}_lead"] = pl.when(known).then(2 * (home - away) / usual)
-        columns[f"{name}_volume"] = total / usual - 1
-    statistics = matches.lazy().select(**columns).collect()
-    both = statistics.hstack(_prices(matches, "odds" in signals))
-    return records(both.cast(pl.Float32).fill_nan(0).fill_null(0))
+        values = matches.select(
+            total=total, lead=pl.when(known).then(home - away), usual=usual
+        ).select(
+            has=pl.col("total").is_not_null(),
+            lead=2 * pl.col("lead") / pl.col("usual"),
+            volume=pl.col("total") / pl.col("usual") - 1,
+        )
+        for part, column in zip(parts, values.fill_null(0), strict=True):
+            found[part.format(name)] = column.to_numpy()
+    for first in range(0, len(matches) if "odds" in signals else 0, _ROWS_AT_A_TIME):
+        rows = slice(first, first + _ROWS_AT_A_TIME)
+        for field, column in _prices(matches[rows]).items():
+            found[field][rows] = np.nan_to_num(column)
+    return found
 
 
-def _prices(matches: pl.DataFrame, wanted: bool) -> pl.DataFrame:
-    chances = np.full((len(matches), 3), np.nan)
-    over, early = np.full(len(matches), np.nan), np.ones(len(matches), bool)
-    if wanted:
-        chances = market_probabilities(matches, "close")
-        early = np.isnan(chances[:, 0])
-        chances[early] = market_probabilities(matches, "odds")[early]
-        over = remove_margin(matches.select("odds_over", "odds_under").to_numpy().astype(float))[
-            :, 0
-        ]
+def _prices(matches: pl.DataFrame) -> dict[str, NDArray[Any]]:
+    chances = market_probabilities(matches, "close")
+    early = np.isnan(chances[:, 0])
+    chances[early] = market_probabilities(matches.filter(early), "odds")
     home, draw, away = chances.T
+    over = remove_margin(matches.select("odds_over", "odds_under").to_numpy().astype(float))[:, 0]
     totals = np.linspace(0.5, 8, 151)
     chance_over = 1 - np.exp(-totals) * (1 + totals + totals**2 / 2)
-    return pl.DataFrame(
-        {
-            "has_odds": home > 0,
-            "is_closing": ~early,
-            "odds_lead": np.log(home / away),
-            "has_draw_odds": draw > 0,
-            "p_home": home,
-            "p_draw": draw,
-            "p_away": away,
-            "has_total_odds": over > 0,
-            "odds_total": np.interp(over, chance_over, totals),
-        }
-    )
+    return {
+        "has_odds": home > 0,
+        "is_closing": ~early,
+        "odds_lead": np.log(home / away),
+        "has_draw_odds": draw > 0,
+        "p_home": home,
+        "p_away": away,
+        "has_total_odds": over > 0,
+        "odds_total": np.interp(over, chance_over, totals),
+    }

@@ -17,6 +17,7 @@ PLACES = {1: 0.8, 2: 0.5, 4: 0.5, 6: 0.4, -4: 0.3, -3: 0.9, -2: 0.2}
 _POINTS_A_MATCH = 1.35
 _SWING = 1.9  # the spread of a gap in points, for the root of each match left
 _RUN_IN = 5.0  # matches; the effect fades by 1/e over so many from the end
+_TOO_EARLY = 20  # with more matches left, the effect is too small to work out
 _FEWEST_TEAMS = 10
 
 
@@ -70,6 +71,8 @@ def _season(matches: NDArray[np.int32], teams: int, rounds: int) -> NDArray[np.f
     # Points above the going rate, so that games in hand count.
     points = before_each_day(3 * (lead > 0) + (lead == 0) - _POINTS_A_MATCH)
     left = rounds - before_each_day(np.ones(lead.shape))[day, sides]
+    late = left.min(axis=1) <= _TOO_EARLY
+    day, sides, left = day[late], sides[late], left[late]
     own, ranked = points[day, sides], -np.sort(-points, axis=1)
     places = np.array(list(PLACES))[:, None, None]
     inside, outside = ranked[day, (places - 1) % teams], ranked[day, places % teams]
@@ -77,4 +80,6 @@ def _season(matches: NDArray[np.int32], teams: int, rounds: int) -> NDArray[np.f
     in_reach = np.exp(-0.5 * gap**2 / (_SWING**2 * np.maximum(left, 1)))
     weights = np.array(list(PLACES.values()))[:, None, None]
     idle = (1 - weights * in_reach).prod(axis=0) * np.exp((1 - np.abs(left)) / _RUN_IN) * (left > 0)
-    return idle[:, 0] - idle[:, 1]
+    found = np.zeros(len(matches))
+    found[late] = idle[:, 0] - idle[:, 1]
+    return found

@@ -9,9 +9,8 @@ from polars.testing import assert_frame_equal
 
 from formbook.messages import InputError
 from formbook.tables import database as module
+from formbook.tables.addresses import hide_password, is_url
 from formbook.tables.database import (
-    hide_password,
-    is_url,
     read_database,
     same_database,
     write_database,

@@ -1,11 +1,13 @@
 """The `formbook` command. Each command imports what it needs only when it runs."""
 
+import atexit
+import gc
 import logging
 import sys
 
 import typer
 
-from formbook.cli import backtest, data, draft, matches, report, simulate
+from formbook.cli import backtest, data, draft, forecast, matches, report, simulate
 from formbook.cli.passwords import PasswordHidingGroup
 from formbook.messages import InputError, log
 
@@ -17,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(matches.forecast)
+app.command()(forecast.forecast)
 app.command()(matches.ratings)
 app.command()(matches.fit)
 app.command()(backtest.backtest)
@@ -38,6 +40,11 @@ class _ToStandardError(logging.Handler):
 
 
 def main(args: list[str] | None = None) -> None:
+    if args is None:  # the process is ours
+        # Libraries make many lasting objects as they load. Searching them for garbage, then and
+        # at exit, would take a quarter of a short command's time.
+        gc.set_threshold(1_000_000)
+        atexit.register(gc.freeze)
     handler = _ToStandardError()
     log.addHandler(handler)
     try:

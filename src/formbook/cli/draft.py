@@ -87,7 +87,7 @@ def player(
     """Explain one prospect: percentiles, reasons, and the past players most like him."""
     from formbook import draft
     from formbook.cli import draft_views as views
-    from formbook.tables.database import is_url
+    from formbook.tables.addresses import is_url
 
     if is_url(name):  # it may hold a password, so it must not be echoed as an unknown name
         raise InputError("Give the player's name first, and then the data.")

@@ -69,7 +69,7 @@ def export(
 
     from formbook.cli.output import printable, table
     from formbook.draft.sources.export import export as export_tables
-    from formbook.tables.database import hide_password
+    from formbook.tables.addresses import hide_password
 
     written = export_tables(load(data, column), to, replace, read_from=data)
     sizes = [(name, *frame.shape) for name, frame in written.items()]

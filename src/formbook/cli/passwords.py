@@ -12,7 +12,7 @@ class PasswordHidingGroup(TyperGroup):
             return super().invoke(ctx)
         except typer.TyperException as error:
             if "://" in error.message:
-                from formbook.tables.database import hide_password
+                from formbook.tables.addresses import hide_password
 
                 error.message = hide_password(error.message)
             raise

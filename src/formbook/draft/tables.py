@@ -12,7 +12,8 @@ from formbook.draft.checks import checked_frames
 from formbook.draft.schema import PROSPECTS, TABLES
 from formbook.draft.sheets import LAYOUTS, sort_sheets
 from formbook.messages import InputError, notice
-from formbook.tables.database import hide_password, is_url, read_database
+from formbook.tables.addresses import hide_password, is_url
+from formbook.tables.database import read_database
 from formbook.tables.sources import Source, find_sources
 
 _SQLITE_FILE = re.compile(r"^sqlite[^:]*:///([^?]+)")

@@ -19,7 +19,7 @@ from formbook.matches.signals import parse_signals, signals_in
 from formbook.matches.sport import describe_sport
 from formbook.matches.tuning import tune
 from formbook.messages import InputError, Progress, no_progress, notice
-from formbook.tables.cache import cache_folder
+from formbook.tables.cache import cache_folder, code_stamp
 
 ModelChoice = str | Path | Model | None
 """A model's name, a saved or fitted model, or None for the one that suits the scores."""
@@ -107,8 +107,6 @@ def saved_parameters(model: ModelChoice) -> Parameters | None:
 
 def _memory(played: pl.DataFrame, *choices: object) -> Path:
     """A file name that changes with the results, the choices and formbook's own code."""
-    package = Path(__file__).parents[1]
-    digest = hashlib.sha256(repr(choices).encode() + played.hash_rows().to_numpy().tobytes())
-    for source in sorted([*package.glob("matches/**/*.py"), *package.glob("numerics/*.py")]):
-        digest.update(source.read_bytes())
+    digest = hashlib.sha256(repr((choices, code_stamp())).encode())
+    digest.update(played.hash_rows().to_numpy().tobytes())
     return cache_folder("fits", f"{digest.hexdigest()[:32]}.json")

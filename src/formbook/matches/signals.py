@@ -67,8 +67,8 @@ def observe(matches: pl.DataFrame, signals: frozenset[str]) -> NDArray[Any]:
             found[part.format(name)] = column.to_numpy()
     for first in range(0, len(matches) if "odds" in signals else 0, _ROWS_AT_A_TIME):
         rows = slice(first, first + _ROWS_AT_A_TIME)
-        for field, column in _prices(matches[rows]).items():
-            found[field][rows] = np.nan_to_num(column)
+        for field, numbers in _prices(matches[rows]).items():
+            found[field][rows] = np.nan_to_num(numbers)
     return found
 
 

@@ -17,7 +17,7 @@ import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
-from formbook.messages import notice
+from formbook.messages import log
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -58,7 +58,9 @@ class _KernelCache(FunctionCache):
 
 @cache
 def _announce_compiling() -> None:
-    notice("Compiling for this machine. Only the first run waits for this.")
+    log.getChild("compile").warning(
+        "Compiling for this machine. Only the first run waits for this."
+    )
 
 
 @cache

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from formbook.messages import Progress, no_progress
 from formbook.numerics.workers import generator
@@ -21,6 +22,8 @@ class Evolution(NamedTuple):
     loss_per_generation: list[float]  # of the best candidate so far
 
 
+# The matrices are small, and idle BLAS threads would spin on the cores that the losses need.
+@threadpool_limits.wrap(1, "blas")
 def evolve(
     losses: Losses,
     dimensions: int,

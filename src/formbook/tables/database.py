@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import secrets
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -13,29 +12,12 @@ from urllib.parse import unquote
 import polars as pl
 
 from formbook.messages import InputError, needs_extra, notice
+from formbook.tables.addresses import LOGIN_PASSWORD, hide_password, is_url
 
 if TYPE_CHECKING:
     from sqlalchemy import URL, Connection
 
 _MYSQL = ("mysql", "mariadb")
-# Both take too much rather than too little, since people type passwords without escaping them.
-_LOGIN_PASSWORD = re.compile(r"://[^:/]*:(.*)@", re.DOTALL)
-_QUERY_PASSWORD = re.compile(r"[?&;]\w*(?:pass|pwd|secret|token|odbc)\w*=(.*)", re.DOTALL | re.I)
-
-
-def is_url(source: object) -> bool:
-    """Whether `source` is an address such as `sqlite:///nfl.db`, and not a path."""
-    return isinstance(source, str) and "://" in source
-
-
-def hide_password(url: str) -> str:
-    """The address as it may be shown, even if it is malformed."""
-    login, query = _LOGIN_PASSWORD.search(url), _QUERY_PASSWORD.search(url)
-    if login and query and query.start(1) < login.end():
-        return url[: min(login.start(1), query.start(1))] + "***"
-    for found in filter(None, [query, login]):
-        url = f"{url[: found.start(1)]}***{url[found.end(1) :]}"
-    return url
 
 
 def same_database(one: str, other: str) -> bool:
@@ -129,7 +111,7 @@ def _parse(url: str) -> URL:
             "That is not a database address. "
             "Write it as sqlite:///nfl.db or mysql://user:password@host/database"
         ) from None
-    typed = _LOGIN_PASSWORD.search(url)
+    typed = LOGIN_PASSWORD.search(url)
     # Otherwise the rest of the password would be taken for the host, and be looked up and shown.
     if typed and unquote(typed[1]) != address.password:
         raise InputError(f"{hide_password(url)}: write each @ in the password as %40.")

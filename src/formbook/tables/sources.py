@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from formbook.messages import InputError, did_you_mean
-from formbook.tables.database import hide_password
+from formbook.tables.addresses import hide_password
 
 MAX_FILES = 50_000
 

@@ -1,4 +1,4 @@
-"""What the library says to its user: errors, notices and progress."""
+"""What the library says to its user: errors, notices, progress, and phrases for them."""
 
 import logging
 import sys
@@ -48,6 +48,26 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     )
     names = [repr(match) for match, score, _ in close[:3] if score >= close[0][1] - 5]
     return f" Did you mean {' or '.join(names)}?" if names else ""
+
+
+def counted(number: int, noun: str) -> str:
+    """Such as `1 match` and `1,200 matches`."""
+    ending = "" if number == 1 else "es" if noun.endswith(("ch", "s")) else "s"
+    return f"{number:,} {noun}{ending}"
+
+
+def some(names: Iterable[str], most: int = 8) -> str:
+    """The first few names, and how many more there are."""
+    listed = list(names)
+    more = f" and {len(listed) - most:,} more" if len(listed) > most else ""
+    return ", ".join(listed[:most]) + more
+
+
+def chance(probability: float) -> str:
+    """A whole percentage that never claims certainty."""
+    if probability <= 0.005:
+        return "<1%"
+    return ">99%" if probability >= 0.995 else f"{probability:.0%}"
 
 
 @contextmanager

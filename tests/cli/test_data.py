@@ -52,6 +52,12 @@ def test_the_output_never_replaces_an_input(cli, tmp_path):
     assert (tmp_path / "results.csv").read_bytes() == before
 
 
+def test_text_is_not_written_under_the_name_of_a_workbook(cli, tmp_path):
+    (book := tmp_path / "notes.xlsx").write_bytes(b"PK")
+    run = cli("inspect", "--out", book)
+    assert (run.code, ".csv" in run.err, book.read_bytes()) == (2, True, b"PK")
+
+
 def test_a_closed_pipe_is_quiet_and_reading_needs_no_heavy_library(tmp_path):
     path = save(tmp_path / "results.csv", season("2020-08-01"))
     command = [sys.executable, "-X", "importtime", "-m", "formbook", "inspect", path]
@@ -103,6 +109,22 @@ def test_a_failed_fetch_leaves_the_last_files(cli, served, tmp_path, fault):
     served.faults["master/results.csv"] = [fault] * 9
     assert cli(*command).code == 2
     assert (tmp_path / "data/internationals/internationals.csv").read_bytes() == before
+
+
+def test_fetching_again_updates_a_file_unless_the_user_changed_it(cli, served, tmp_path):
+    command = ("fetch", "internationals", "--mirror", served.url, "--out", tmp_path / "data")
+    path = tmp_path / "data/internationals/internationals.csv"
+    cli(*command)
+    served.files["master/results.csv"] += b"2021-01-01,Chile,Peru,2,2,FALSE\n"
+    cli(*command)
+    assert path.read_bytes() == served.files["master/results.csv"]
+
+    path.write_bytes(theirs := path.read_bytes() + b"2022-01-01,Peru,Chile,,,TRUE\n")
+    assert "Kept your own" in cli(*command).err
+    assert path.read_bytes() == theirs
+    assert path.with_suffix(".csv.new").read_bytes() == served.files["master/results.csv"]
+    rows = json.loads(cli("inspect", path.parent, "--format", "json").out)
+    assert sum(row["played"] + row["unplayed"] for row in rows) == 3
 
 
 def test_fetch_refuses_what_it_cannot_get(cli, served):

@@ -66,9 +66,14 @@ def test_whatever_changes_a_result_changes_its_cell(simulated, edited, cache, mo
     small_study(simulated, labels=[draft.Label("starter", threshold=0.3)])
     small_study(heavier(2005))
     small_study(heavier(2012))
-    monkeypatch.setattr("formbook.draft.cells._code", lambda: "another release")
+    monkeypatch.setattr("formbook.draft.cells.code_stamp", lambda: "another release")
     small_study(simulated)
     assert len(list(cache.rglob("*.json"))) == 8
+
+
+def test_one_label_cannot_silently_replace_its_namesake(simulated):
+    with pytest.raises(InputError, match="same name"):
+        small_study(simulated, labels=["starter", draft.Label("starter", threshold=0.3)])
 
 
 def test_tables_without_the_thesis_classes_are_told_what_to_set(simulated, edited):

@@ -1,21 +1,26 @@
 """`backtest`."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from formbook.cli.data import (
     AliasesOption,
-    ColumnOption,
     DataArgument,
     DateOrderOption,
     load_results,
 )
 from formbook.cli.matches import MODEL_HELP, SeasonResetOption, SignalsOption, inputs
-from formbook.cli.options import FormatOption, JobsOption, OutOption, SeedOption
-from formbook.messages import progress_bar
+from formbook.cli.options import (
+    ColumnOption,
+    ForecastsOption,
+    FormatOption,
+    JobsOption,
+    OutOption,
+    SeedOption,
+)
+from formbook.messages import counted, progress_bar
 
 if TYPE_CHECKING:
     import polars as pl
@@ -36,10 +41,7 @@ def backtest(
             show_default="about the last third",
         ),
     ] = None,
-    forecasts: Annotated[
-        Path | None,
-        typer.Option("--forecasts", metavar="FILE", help="Also write every forecast to this file."),
-    ] = None,
+    forecasts: ForecastsOption = None,
     model: Annotated[
         list[str] | None,
         typer.Option(
@@ -94,7 +96,7 @@ def backtest(
         fitted = "before each season" if refit else "once"
         yield "\n".join(
             [
-                f"{len(record.matches):,} matches from {record.start} to "
+                f"{counted(len(record.matches), 'match')} from {record.start} to "
                 f"{record.matches['date'][-1]}, with parameters fitted {fitted}.",
                 *(model.describe() for model in record.models.values()),
                 "Lower is better, except for accuracy. Brackets hold paired 95% intervals.",
@@ -123,7 +125,7 @@ def _overall(record: "Backtest", summary: "pl.DataFrame") -> Iterator[str]:
                 [f"{row['model']} − {baseline}", *(f"{row[f'{m}_diff']:+.4f}" for m in _METRICS)]
             )
             rows.append(["", *(_interval(row, m) for m in _METRICS)])
-        title = f"Against {baseline}: {own['matches'][0]:,} matches"
+        title = f"Against {baseline}: {counted(own['matches'][0], 'match')}"
         if columns := sources.get(str(baseline)):
             used = ", ".join(f"{name} ({count:,})" for name, count in columns.items())
             title += f", margin removed from {used}"

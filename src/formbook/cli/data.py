@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from formbook.cli.options import FormatOption, MirrorOption, OutOption
-from formbook.messages import InputError, notice, progress_bar
+from formbook.cli.options import ColumnOption, FormatOption, MirrorOption, OutOption, parse_columns
+from formbook.messages import counted, notice, progress_bar
 
 if TYPE_CHECKING:
     from formbook.matches.results import Results
@@ -29,11 +29,9 @@ DataArgument = Annotated[
         show_default=False,
     ),
 ]
-ColumnOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--column", metavar="NAME=HEADER", help="A header that is not recognised: home=Hosts."
-    ),
+FixturesOption = Annotated[
+    Path | None,
+    typer.Option("--fixtures", metavar="FILE", help="The matches to come: home, away, date."),
 ]
 AliasesOption = Annotated[
     Path | None,
@@ -58,20 +56,14 @@ def load_results(
     aliases: Path | None,
     date_order: DateOrder | None,
     as_of: str | None = None,
-    fixtures: Path | str | None = None,
+    fixtures: Path | None = None,
     quiet: bool = False,
 ) -> "Results":
     from formbook.matches.reading import read_results
 
-    columns = {}
-    for pair in column or []:
-        name, _, header = map(str.strip, pair.partition("="))
-        if not name or not header:
-            raise InputError(f"--column {pair}: write NAME=HEADER, as in --column home=Hosts.")
-        columns[name.lower()] = header
     return read_results(
         *data or [],
-        columns=columns,
+        columns=parse_columns(column),
         aliases=aliases,
         date_order=date_order and date_order.value,
         fixtures=fixtures,
@@ -139,7 +131,6 @@ def fetch(
 ) -> None:
     """Download current results and fixtures, and print the command that forecasts them."""
     from formbook.matches import sources
-    from formbook.matches.reading.decisions import counted
 
     with progress_bar("Downloading") as progress:
         fetched = sources.fetch(names, out, mirror, progress)

@@ -1,6 +1,5 @@
 """The `formbook draft` group of commands."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,7 +7,6 @@ import typer
 from formbook.cli import draft_sources
 from formbook.cli.draft_options import (
     AfterDraftOption,
-    ColumnOption,
     DataArgument,
     Goal,
     LearnerOption,
@@ -20,7 +18,14 @@ from formbook.cli.draft_options import (
     load,
     option,
 )
-from formbook.cli.options import FormatOption, JobsOption, OutOption, SeedOption
+from formbook.cli.options import (
+    ColumnOption,
+    ForecastsOption,
+    FormatOption,
+    JobsOption,
+    OutOption,
+    SeedOption,
+)
 from formbook.messages import InputError, progress_bar
 from formbook.selection import LEARNERS
 
@@ -113,9 +118,7 @@ def backtest(
         int | None, option("The first class.", "--from", metavar="YEAR", show_default="the last 12")
     ] = None,
     end: Annotated[int | None, option("The last class.", "--to", metavar="YEAR")] = None,
-    forecasts: Annotated[
-        Path | None, option("Also write every forecast to this file.", metavar="FILE")
-    ] = None,
+    forecasts: ForecastsOption = None,
     top: Annotated[int, option("Count hits in the top N of a class and position.", min=1)] = 5,
     position: PositionOption = None,
     after_draft: AfterDraftOption = False,

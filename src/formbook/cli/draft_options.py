@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from formbook.cli.options import parse_columns
 from formbook.messages import InputError
 from formbook.selection.settings import FITNESSES, LEARNERS, THESIS, Settings
 
@@ -29,10 +30,6 @@ DataArgument = Annotated[
         help="The three tables: a folder, files, a workbook or a database URL.",
         show_default="simulated players",
     ),
-]
-ColumnOption = Annotated[
-    list[str] | None,
-    option("A column's header in your files, such as forty=Dash.", metavar="NAME=HEADER"),
 ]
 YearOption = Annotated[
     int | None, option("The draft class.", metavar="YEAR", show_default="the newest")
@@ -106,14 +103,19 @@ class Search:
         return dask_executor(self.scheduler) if self.scheduler else nullcontext()
 
     @contextmanager
-    def method(self, name: str, learner: str | None) -> Iterator["str | Evolve"]:
+    def evolve(self, learner: str | None) -> Iterator["Evolve"]:
         from formbook.draft import Evolve
 
-        if name != "evolve" and (learner or self != Search()):
-            raise InputError("The search's options apply only with --method evolve. Add that.")
         settings = self.settings()
         with self.executor() as executor:
-            yield Evolve(learner or LEARNERS[0], settings, executor) if name == "evolve" else name
+            yield Evolve(learner or LEARNERS[0], settings, executor)
+
+    def method(self, name: str, learner: str | None) -> AbstractContextManager["str | Evolve"]:
+        if name == "evolve":
+            return self.evolve(learner)
+        if learner or self != Search():
+            raise InputError("The search's options apply only with --method evolve. Add that.")
+        return nullcontext(name)
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:
@@ -138,14 +140,8 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-def load(data: str | list[str] | None, column: list[str] | None) -> "Tables":
+def load(data: list[str] | None, column: list[str] | None) -> "Tables":
     """The tables that DATA and `--column` name."""
     from formbook.draft import read_tables
 
-    headers = {}
-    for pair in column or []:
-        name, _, header = map(str.strip, pair.partition("="))
-        if not (name and header):
-            raise InputError(f"--column takes NAME=HEADER, such as forty=Dash, not {pair!r}.")
-        headers[name] = header
-    return read_tables(*([data] if isinstance(data, str) else data or []), columns=headers)
+    return read_tables(*data or [], columns=parse_columns(column))

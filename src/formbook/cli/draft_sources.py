@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from formbook.cli.draft_options import ColumnOption, load
-from formbook.cli.options import MirrorOption
+from formbook.cli.draft_options import load
+from formbook.cli.options import ColumnOption, MirrorOption
 from formbook.messages import progress_bar
 
 
@@ -71,7 +71,7 @@ def export(
     from formbook.draft.sources.export import export as export_tables
     from formbook.tables.addresses import hide_password
 
-    written = export_tables(load(data, column), to, replace, read_from=data)
+    written = export_tables(load([data], column), to, replace)
     sizes = [(name, *frame.shape) for name, frame in written.items()]
     summary = pl.DataFrame(sizes, schema=["Table", "Rows", "Columns"], orient="row")
     print(printable(table(summary, f"Written to {hide_password(to)}", Rows=",")))

@@ -11,6 +11,7 @@ import polars as pl
 
 from formbook.cli.options import Format
 from formbook.cli.output import View, emit, table
+from formbook.messages import chance, counted
 
 if TYPE_CHECKING:
     from formbook.draft import Backtest, Cards, Label, Tables
@@ -42,7 +43,7 @@ def board(ranked: pl.DataFrame, label: Label) -> Iterator[str]:
     columns = [c(name).alias(header) for name, header in headers.items() if name in ranked]
     for (position,), players in ranked.group_by("position", maintain_order=True):
         shown = players.select(columns)
-        yield table(shown.with_columns(Chance=pl.Series(map(_chance, shown["Chance"]))), position)
+        yield table(shown.with_columns(Chance=pl.Series(map(chance, shown["Chance"]))), position)
     if "votes" in ranked:
         yield _prose("The order is by votes. Chance is the worlds' mean, and is not calibrated.")
     if after:
@@ -57,7 +58,7 @@ def card(player: Cards, label: Label) -> Iterator[str]:
     who = ", ".join(filter(None, [him["name"], him["position"], him["school"]]))
     standing = _prose(
         f"Number {him['rank']} at {him['position']} in the class of {him['draft_year']}, in tier "
-        f"{him['tier']}. His chance of {label.meaning} is {_chance(him['probability'])}."
+        f"{him['tier']}. His chance of {label.meaning} is {chance(him['probability'])}."
     )
     yield f"{who}\n{standing}"
     for title, side in [("What raises it", c("effect") > 0), ("What lowers it", c("effect") < 0)]:
@@ -137,9 +138,10 @@ def backtest(
 
 
 def study(results: pl.DataFrame, train_to: int, test_to: int) -> Iterator[str]:
+    worlds = counted(results["worlds"].drop_nulls()[0], "world")
     yield _prose(
         f"Trained on the classes up to {train_to} and tested on {train_to + 1} to {test_to}, with "
-        f"careers counted to {test_to} and {results['worlds'].drop_nulls()[0]} worlds a search. As "
+        f"careers counted to {test_to} and {worlds} a search. As "
         "in the thesis, the test classes are judged on shorter windows, which flatters their hit "
         "rate: compare selectors with each other, not with the training base rate."
     )
@@ -170,10 +172,6 @@ def study(results: pl.DataFrame, train_to: int, test_to: int) -> Iterator[str]:
 
 def _prose(text: str) -> str:
     return fill(text, 96)
-
-
-def _chance(probability: float) -> str:
-    return "<1%" if probability < 0.005 else ">99%" if probability > 0.995 else f"{probability:.0%}"
 
 
 def _ranged(row: dict[str, Any], name: str, spec: str) -> str:

@@ -1,7 +1,6 @@
 """`forecast`."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,13 +8,13 @@ import typer
 from formbook.cli.data import (
     AliasesOption,
     AsOfOption,
-    ColumnOption,
     DataArgument,
     DateOrderOption,
+    FixturesOption,
     load_results,
 )
 from formbook.cli.matches import ModelOption, SignalsOption, inputs, load_model
-from formbook.cli.options import FormatOption, JobsOption, OutOption, SeedOption
+from formbook.cli.options import ColumnOption, FormatOption, JobsOption, OutOption, SeedOption
 from formbook.messages import InputError, notice
 
 if TYPE_CHECKING:
@@ -27,9 +26,7 @@ if TYPE_CHECKING:
 def forecast(
     context: typer.Context,
     data: DataArgument = None,
-    fixtures: Annotated[
-        Path | None, typer.Option("--fixtures", metavar="FILE", help="Forecast these matches.")
-    ] = None,
+    fixtures: FixturesOption = None,
     match: Annotated[
         tuple[str, str] | None,
         typer.Option("--match", metavar="HOME AWAY", help="Forecast one match, in detail."),

@@ -9,12 +9,11 @@ import typer
 from formbook.cli.data import (
     AliasesOption,
     AsOfOption,
-    ColumnOption,
     DataArgument,
     DateOrderOption,
     load_results,
 )
-from formbook.cli.options import FormatOption, JobsOption, OutOption, SeedOption
+from formbook.cli.options import ColumnOption, FormatOption, JobsOption, OutOption, SeedOption
 from formbook.messages import notice, progress_bar
 
 if TYPE_CHECKING:

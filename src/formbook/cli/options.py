@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from formbook.messages import InputError
+
 
 class Format(StrEnum):
     table = "table"
@@ -26,7 +28,30 @@ FormatOption = Annotated[
 OutOption = Annotated[
     Path | None, typer.Option("--out", metavar="FILE", help="Write the result to this file.")
 ]
+ColumnOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column",
+        metavar="NAME=HEADER",
+        help="A header that is not recognised, as in home=Hosts or forty=Dash.",
+    ),
+]
+ForecastsOption = Annotated[
+    Path | None,
+    typer.Option("--forecasts", metavar="FILE", help="Also write every forecast to this file."),
+]
 MirrorOption = Annotated[
     str | None,
     typer.Option("--mirror", metavar="URL", help="Download the same paths from this host instead."),
 ]
+
+
+def parse_columns(pairs: list[str] | None) -> dict[str, str]:
+    """The user's header for each column that `--column` names."""
+    columns = {}
+    for pair in pairs or []:
+        name, _, header = map(str.strip, pair.partition("="))
+        if not name or not header:
+            raise InputError(f"--column {pair}: write NAME=HEADER, with our name and your header.")
+        columns[name.lower()] = header
+    return columns

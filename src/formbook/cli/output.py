@@ -36,6 +36,7 @@ def emit(
     else:
         text = "\n\n".join(map(printable, view())) + "\n"
     if out:
+        _refuse_binary_name(out)
         write_file(out, text, inputs)
     else:
         sys.stdout.write(text)
@@ -53,6 +54,13 @@ def check_outputs(forecasts: Path | None, out: Path | None, inputs: Sequence[Pat
         raise InputError(f"--forecasts and --out both name {out}. Give each a file of its own.")
     for path in filter(None, [forecasts, out]):
         refuse_input(path, inputs)
+        _refuse_binary_name(path)
+
+
+def _refuse_binary_name(path: Path) -> None:
+    """Text under such a name would make a file that no program opens."""
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".parquet", ".gz"):
+        raise InputError(f"Cannot write {path.suffix} files. End the name in .csv, .json or .txt.")
 
 
 def printable(text: str) -> str:

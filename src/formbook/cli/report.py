@@ -9,14 +9,14 @@ from formbook.cli import draft_options
 from formbook.cli.data import (
     AliasesOption,
     AsOfOption,
-    ColumnOption,
     DataArgument,
     DateOrderOption,
+    FixturesOption,
     load_results,
 )
 from formbook.cli.draft_options import Goal, Search, grouped
 from formbook.cli.matches import ModelOption, SignalsOption
-from formbook.cli.options import JobsOption, SeedOption
+from formbook.cli.options import ColumnOption, JobsOption, SeedOption
 from formbook.cli.simulate import (
     DeductOption,
     MeetingsOption,
@@ -32,9 +32,7 @@ PageOption = Annotated[Path, typer.Option("--out", metavar="FILE", help="Where t
 def report(
     data: DataArgument = None,
     out: PageOption = Path("report.html"),
-    fixtures: Annotated[
-        Path | None, typer.Option("--fixtures", metavar="FILE", help="Forecast these matches.")
-    ] = None,
+    fixtures: FixturesOption = None,
     as_of: AsOfOption = None,
     runs: Annotated[
         int, typer.Option("--runs", metavar="N", min=1, help="Seasons to simulate for each league.")
@@ -81,19 +79,17 @@ def draft_report(
     position: draft_options.PositionOption = None,
     after_draft: draft_options.AfterDraftOption = False,
     goal: Goal,
-    column: draft_options.ColumnOption = None,
+    column: ColumnOption = None,
     learner: draft_options.LearnerOption = None,
     search: Search,
     seed: SeedOption = 1,
     jobs: JobsOption = None,
 ) -> None:
     """Write a class's board, player cards and the track record as one web page."""
-    from formbook.draft import Evolve
     from formbook.report import write_draft_report
 
     tables = draft_options.load(data, column)
-    with search.method("evolve", learner) as chosen, progress_bar("Searching") as progress:
-        assert isinstance(chosen, Evolve)
+    with search.evolve(learner) as chosen, progress_bar("Searching") as progress:
         write_draft_report(
             tables,
             out,

@@ -10,13 +10,13 @@ import typer
 from formbook.cli.data import (
     AliasesOption,
     AsOfOption,
-    ColumnOption,
     DataArgument,
     DateOrderOption,
+    FixturesOption,
     load_results,
 )
 from formbook.cli.matches import ModelOption, SignalsOption, inputs, load_model
-from formbook.cli.options import FormatOption, JobsOption, OutOption, SeedOption
+from formbook.cli.options import ColumnOption, FormatOption, JobsOption, OutOption, SeedOption
 from formbook.messages import InputError, progress_bar
 
 if TYPE_CHECKING:
@@ -48,9 +48,7 @@ def simulate(
     ] = None,
     as_of: AsOfOption = None,
     runs: Annotated[int, typer.Option("--runs", min=1, help="Seasons to play.")] = 100_000,
-    fixtures: Annotated[
-        Path | None, typer.Option("--fixtures", metavar="FILE", help="Matches still to play.")
-    ] = None,
+    fixtures: FixturesOption = None,
     meetings: MeetingsOption = None,
     rules: RulesOption = None,
     deduct: DeductOption = None,

@@ -1,18 +1,16 @@
 """One search of the study, kept on disk so that an interrupted study can resume."""
 
 import hashlib
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
-import formbook
 from formbook.draft.methods import Evolve, Run, Task, evolve
 from formbook.messages import InputError, Progress, notice
 from formbook.selection import fit_learner
-from formbook.tables.cache import cache_folder
+from formbook.tables.cache import cache_folder, code_stamp
 from formbook.tables.write import write_file
 
 VERSION = 1
@@ -39,7 +37,8 @@ class Cell(NamedTuple):
         """Named for everything that decides the result: numbers, settings, seed and code."""
         tables = (self.task.x, self.task.hit, self.task.to_rank)
         shapes = [table.shape for table in tables]
-        about = (VERSION, shapes, self.method.learner, self.method.settings, self.seed, _code())
+        search = (self.method.learner, self.method.settings, self.seed)
+        about = (VERSION, shapes, search, code_stamp())
         digest = hashlib.sha256(repr(about).encode())
         for table in tables:
             digest.update(np.nan_to_num(table, nan=np.inf).tobytes())  # NaN has many bit patterns
@@ -66,12 +65,3 @@ class Cell(NamedTuple):
         except InputError as error:
             notice(f"{error} The study goes on, but could not resume from here.")
         return result
-
-
-@cache
-def _code() -> str:
-    root = Path(formbook.__file__).parent
-    files = sorted(
-        file for name in ("selection", "numerics") for file in (root / name).rglob("*.py")
-    )
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

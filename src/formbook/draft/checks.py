@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import polars as pl
 
 from formbook.draft.schema import PASSING, POSITIONS, PROSPECTS, STATISTICS, TABLES, Column
-from formbook.messages import InputError, did_you_mean, notice
+from formbook.messages import InputError, counted, did_you_mean, notice
 from formbook.tables.measures import inches, pounds
 from formbook.tables.numbers import integers, numbers
 from formbook.tables.table import Table
@@ -33,7 +33,7 @@ def checked_frames(cells: Mapping[str, Table]) -> dict[str, pl.DataFrame]:
     if ranked.is_empty():
         raise InputError(f"{listed.origins[0].name} lists no QB, RB, WR or TE.")
     if others := len(prospects) - len(ranked):
-        notice(f"Left out {others:,} prospects who are not a QB, RB, WR or TE.")
+        notice(f"Left out {counted(others, 'prospect')} at a position other than QB, RB, WR or TE.")
 
     # Files often list a class in draft order, which must not get to break a tie.
     frames = {"prospects": ranked.sort("draft_year", "position", "player_id")}

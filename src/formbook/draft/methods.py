@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -126,9 +126,8 @@ class Task(NamedTuple):
         """Both tables on the training rows' scale. A blank is average, so it says nothing."""
         mean, spread = np.nanmean(self.x, axis=0), np.nanstd(self.x, axis=0)
         spread[spread == 0] = 1
-        return np.nan_to_num((self.x - mean) / spread), np.nan_to_num(
-            (self.to_rank - mean) / spread
-        )
+        x, to_rank = (np.nan_to_num((table - mean) / spread) for table in (self.x, self.to_rank))
+        return x, to_rank
 
 
 def evolve(task: Task, method: Evolve, run: Run, progress: Progress = no_progress) -> Forecast:
@@ -177,6 +176,11 @@ def _shares(features: Sequence[Feature], weights: Floats) -> dict[Feature, float
     return dict(zip(features, shares.tolist(), strict=True))
 
 
+def vote_score(votes: Any, probability: Any) -> Any:
+    """Orders players by votes, and ties by probability. On arrays or Polars expressions."""
+    return votes + probability / 2
+
+
 def with_forecasts(evidence: Evidence, forecasts: dict[str, Forecast]) -> pl.DataFrame:
     """The ranked players with `probability`, any `votes`, and the `score` that orders them."""
     parts = []
@@ -188,5 +192,6 @@ def with_forecasts(evidence: Evidence, forecasts: dict[str, Forecast]) -> pl.Dat
             parts.append(players.with_columns(score="probability"))
         else:
             players = players.with_columns(votes=result.votes)
-            parts.append(players.with_columns(score=pl.col("votes") + pl.col("probability") / 2))
+            score = vote_score(pl.col("votes"), pl.col("probability"))
+            parts.append(players.with_columns(score=score))
     return pl.concat(parts)

@@ -13,7 +13,7 @@ from formbook.draft.blanks import hindsight_columns
 from formbook.draft.cells import Cell, Result
 from formbook.draft.evidence import Evidence, gather
 from formbook.draft.labels import THRESHOLDS, Label, as_label
-from formbook.draft.methods import Evolve, Run, Task, forest
+from formbook.draft.methods import Evolve, Run, Task, forest, vote_score
 from formbook.draft.ranking import positions_to_rank, tell_left_out
 from formbook.draft.scores import auc
 from formbook.draft.tables import Tables, as_tables
@@ -61,10 +61,13 @@ def study(
             f"The study trains on classes up to {train_to} and tests on the later ones up to "
             f"{test_to}, but the tables lack one or the other. Set --train-to and --test-to."
         )
+    distinct = list(dict.fromkeys(map(as_label, labels)))
+    if len({it.name for it in distinct}) < len(distinct):
+        raise InputError("Two of the labels have the same name. Study them one at a time.")
     split = range(tables.classes[0], train_to + 1), range(train_to + 1, test_to + 1)
     evidence = {
         it.name: _invitees(gather(tables, it, *split, hindsight_columns(whole, it), careers=True))
-        for it in map(as_label, labels)
+        for it in distinct
     }
     tell_left_out({k: why for own in evidence.values() for k, why in own.left_out.items()})
 
@@ -150,7 +153,12 @@ def _selectors(
     for cell, result in searches:
         learner, alone, votes = cell.method.learner, np.array(result.alone), np.array(result.votes)
         yield "standalone", learner, alone > PICK, alone
-        yield "singular selection", learner, votes > 0, votes + np.array(result.probability) / 2
+        yield (
+            "singular selection",
+            learner,
+            votes > 0,
+            vote_score(votes, np.array(result.probability)),
+        )
         place = pick.argsort(kind="stable").argsort()
         yield "first drafted", learner, drafted & (place < (votes > 0).sum()), None
 

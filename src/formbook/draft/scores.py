@@ -15,7 +15,6 @@ GROUPS = {position: (position,) for position in POSITIONS} | {
     "all": POSITIONS,
 }
 """What is scored: each position, the thesis's three together, and all."""
-MEASURES = ("auc", "top_hits", "brier")
 
 
 class Rival(NamedTuple):

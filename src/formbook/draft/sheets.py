@@ -68,7 +68,7 @@ def _tables_in(source: Source, columns: Mapping[str, str]) -> Iterator[tuple[str
     if refusals and len(refusals) >= len(sheets) and (source.named or _named(source.name)):
         raise refusals[0]
     for skipped in refusals:
-        notice(f"Skipped {str(skipped).split('. ')[0].rstrip('.')}.")
+        notice(skipped.as_notice())
 
 
 def _named(title: str) -> str | None:

@@ -30,9 +30,9 @@ _MEASUREMENTS = {
 _PASSES, _CARRIES, _CATCHES = (420, 0, 0, 0), (70, 190, 3, 0), (0, 22, 58, 36)
 
 
-def simulated_frames(seed: int = 1) -> dict[str, pl.DataFrame]:
+def simulated_frames() -> dict[str, pl.DataFrame]:
     """The three tables. The last class has not been drafted yet."""
-    rng = generator(seed, "simulated draft")
+    rng = generator(1, "simulated draft")
     year = np.repeat(np.arange(FIRST_CLASS, LAST_CLASS + 1), len(_CLASS))
     count = len(year)
     position = np.resize(_CLASS, count)

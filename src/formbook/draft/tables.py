@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,8 @@ class Tables:
     college_seasons: pl.DataFrame
     pro_seasons: pl.DataFrame
     files: tuple[Path, ...] = ()
+    databases: tuple[str, ...] = field(default=(), repr=False)
+    """The addresses that the tables were read from, passwords and all."""
     simulated: bool = False
 
     def frames(self) -> dict[str, pl.DataFrame]:
@@ -74,9 +76,10 @@ def read_tables(*data: Any, columns: Mapping[str, str] | None = None) -> Tables:
     if "college_seasons" not in cells:
         notice("Found no college_seasons table, so only the prospects' own columns are used.")
     files = [origin.source.path for table in cells.values() for origin in table.origins]
-    files += [Path(file) for url in filter(is_url, data) for file in _SQLITE_FILE.findall(url)]
+    databases = tuple(filter(is_url, data))
+    files += [Path(file) for url in databases for file in _SQLITE_FILE.findall(url)]
     prospects, college, pro = checked_frames(cells).values()
-    return Tables(prospects, college, pro, tuple(sorted(set(filter(None, files)))))
+    return Tables(prospects, college, pro, tuple(sorted(set(filter(None, files)))), databases)
 
 
 def as_tables(data: Any) -> Tables:

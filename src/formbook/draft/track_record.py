@@ -16,6 +16,7 @@ from formbook.draft.methods import (
     forecast,
     method_name,
     part,
+    vote_score,
     with_forecasts,
 )
 from formbook.draft.odds import fit_odds, probability
@@ -55,7 +56,7 @@ class Backtest:
         """
         p = pl.col("probability")
         players = self.forecasts.with_columns(
-            score=pl.col("votes") + p / 2 if "votes" in self.forecasts else p,
+            score=vote_score(pl.col("votes"), p) if "votes" in self.forecasts else p,
             level=0.0,
             order=-pl.col("pick").fill_null(10**6),
         )

@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from formbook.matches.names import look_up
-from formbook.messages import InputError
+from formbook.messages import InputError, counted
 
 STATISTICS = [
     f"{side}_{statistic}"
@@ -63,7 +63,7 @@ class Results:
         played = self.matches["home_score"].count()
         return (
             f"<Results: {played:,} played, {self.matches.height - played:,} unplayed, "
-            f"{self.matches['league'].n_unique()} leagues, "
+            f"{counted(self.matches['league'].n_unique(), 'league')}, "
             f"{self.matches['date'][0]} to {self.matches['date'][-1]}>"
         )
 
@@ -117,8 +117,7 @@ class Results:
 
     def team(self, name: str) -> str:
         """The table's name for a team, whatever the case, accents or affix typed."""
-        teams = {*self.matches["home"].unique(), *self.matches["away"].unique()}
-        return look_up(name, teams, self.spellings, "team")
+        return look_up(name, teams_in(self.matches), self.spellings, "team")
 
     def league(self, name: str) -> str:
         """The table's name for a league, whatever the case or accents typed."""
@@ -141,6 +140,10 @@ class Results:
             )
             .sort("league", "first", "season")
         )
+
+
+def teams_in(matches: pl.DataFrame) -> set[str]:
+    return {*matches["home"].unique(), *matches["away"].unique()}
 
 
 def _latest() -> pl.Expr:

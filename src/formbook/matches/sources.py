@@ -10,7 +10,7 @@ from formbook.matches.names import facts
 from formbook.messages import InputError, Progress, did_you_mean, no_progress
 from formbook.tables.cache import cache_folder
 from formbook.tables.download import Remote, download
-from formbook.tables.write import write_file
+from formbook.tables.folder import save
 
 _OPENFOOTBALL = "https://raw.githubusercontent.com/openfootball/football.json/master"
 _INTERNATIONALS = "https://raw.githubusercontent.com/martj42/international_results/master"
@@ -30,22 +30,22 @@ def fetch(
     mirror: str | None = None,
     progress: Progress = no_progress,
 ) -> list[Fetched]:
-    """Download each name's files to its own folder in `folder`, by default in the cache."""
+    """Download each name's files to its own folder in `folder`, by default in the cache.
+
+    A file that the user has changed is kept, and the fetched one goes beside it as `.new`.
+    """
     root = Path(folder) if folder else cache_folder("results")
     wanted = {name: dict(_remotes(name)) for name in map(str.casefold, names)}
     remotes = [remote for files in wanted.values() for remote in files.values()]
     copies = dict(zip((it.url for it in remotes), download(remotes, mirror, progress), strict=True))
     fetched = []
     for name, files in wanted.items():
-        found = {root / name / file: copy for file, it in files.items() if (copy := copies[it.url])}
+        found = {file: copy.read_bytes() for file, it in files.items() if (copy := copies[it.url])}
         if not found:
             raise InputError(f"The server has no files for {name}. Check --mirror, or try later.")
-        for path, copy in found.items():
-            content = copy.read_bytes()
-            if not path.is_file() or path.read_bytes() != content:
-                write_file(path, content)
+        paths = save(root / name, found)
         credit = "Mart Jürisoo, CC0" if name == "internationals" else "openfootball, CC0"
-        fetched.append(Fetched(name, root / name, list(found), credit))
+        fetched.append(Fetched(name, root / name, list(paths.values()), credit))
     return fetched
 
 

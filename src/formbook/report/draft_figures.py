@@ -6,7 +6,7 @@ from plotly.graph_objects import Figure
 from formbook.draft import Backtest, Cards
 from formbook.draft.ranking import check_position
 from formbook.draft.schema import POSITIONS
-from formbook.messages import InputError
+from formbook.messages import InputError, chance
 from formbook.report.theme import (
     BLUE,
     RED,
@@ -26,7 +26,7 @@ def draft_board(board: pl.DataFrame, top: int = 30) -> Figure:
     """The chances of the `top` prospects of a `draft.board`, each with his tier."""
     best = board.sort("tier", -pl.col("probability"), maintain_order=True).head(top)
     names = best.select(pl.format("{} ({} {})", "name", "position", "rank")).to_series()
-    texts = [f"{p:.0%}, tier {tier}" for p, tier in best.select("probability", "tier").rows()]
+    texts = [f"{chance(p)}, tier {tier}" for p, tier in best.select("probability", "tier").rows()]
     trace = bars(names, best["probability"], texts)
     return bar_chart(f"The class of {board['draft_year'][0]}", [trace], axis("Chance", **_SHARE))
 
@@ -78,8 +78,8 @@ def draft_track_record(record: Backtest) -> Figure:
             SYMBOLS, scores.group_by("method", maintain_order=True), strict=False
         )
     ]
-    chance = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": 0.5, "y1": 0.5}
-    chance |= {"line": {"width": 1, "dash": "dot"}, "label": {"text": "guessing"}}
+    guessing = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": 0.5, "y1": 0.5}
+    guessing |= {"line": {"width": 1, "dash": "dot"}, "label": {"text": "guessing"}}
     return figure(
         "Hits ranked above misses",
         traces,
@@ -91,7 +91,7 @@ def draft_track_record(record: Backtest) -> Figure:
             tickformat=".1f",
             range=[min([0.5, *scores["auc_low"].drop_nulls()]) - 0.04, 1.02],
         ),
-        shapes=[chance],
+        shapes=[guessing],
     )
 
 

@@ -9,7 +9,7 @@ from plotly.graph_objects import Figure
 from formbook.matches.backtesting import Backtest
 from formbook.matches.model import CHANCES, Model
 from formbook.matches.names import look_up
-from formbook.messages import InputError
+from formbook.messages import InputError, chance
 from formbook.report.theme import (
     BLUE,
     INK,
@@ -20,7 +20,6 @@ from formbook.report.theme import (
     axis,
     bar_chart,
     bars,
-    chance,
     figure,
     plain,
     reliability,

@@ -77,10 +77,8 @@ def write_report(
 
 
 def _leagues(model: Model, odds: pl.DataFrame) -> list[dict[str, Any]]:
-    history, grounds = (
-        model.history(),
-        model.results.matches.select(*MATCH, "neutral").unique(MATCH, keep="first"),
-    )
+    history = model.history()
+    grounds = model.results.matches.select(*MATCH, "neutral").unique(MATCH, keep="first")
     forecasts = model.forecasts().join(grounds, on=MATCH, how="left", maintain_order="left")
     ratings = model.ratings().join(_form(model), on="team", how="left", maintain_order="left")
     odds = odds.join(ratings.drop("league"), on="team", how="left", maintain_order="left")

@@ -12,8 +12,8 @@ import jinja2
 from markupsafe import Markup
 from plotly.graph_objects import Figure
 
-from formbook.messages import log
-from formbook.report.theme import Trace, chance, sentence
+from formbook.messages import chance, counted, log
+from formbook.report.theme import Trace, sentence
 
 
 def render(template: str, **content: Any) -> str:
@@ -49,6 +49,7 @@ def _environment() -> jinja2.Environment:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters |= {
         "chance": chance,
+        "counted": counted,
         "sentence": sentence,
         "day": _day,
         "number": _number,

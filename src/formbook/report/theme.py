@@ -8,14 +8,8 @@ import polars as pl
 from plotly.graph_objects import Figure
 
 # Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
-BLUE, RED, GREEN, PINK, AMBER, SKY = (
-    "#0072b2",
-    "#d55e00",
-    "#009e73",
-    "#cc79a7",
-    "#e69f00",
-    "#56b4e9",
-)
+BLUE, RED, GREEN = "#0072b2", "#d55e00", "#009e73"
+PINK, AMBER, SKY = "#cc79a7", "#e69f00", "#56b4e9"
 INK, GREY, FAINT = "#1c2127", "#667080", "#e6e9ed"
 PALETTE = [BLUE, RED, GREEN, PINK, AMBER, SKY, INK]
 SYMBOLS = ["circle", "diamond", "square", "triangle-up", "x"]
@@ -64,13 +58,6 @@ def figure(title: str, traces: Iterable[Trace], height: int = 380, **layout: Any
 def plain(text: str) -> str:
     """Text that Plotly shows as it is, where it would otherwise read tags and links."""
     return html.escape(text, quote=False)
-
-
-def chance(probability: float) -> str:
-    """A whole percentage that never claims certainty."""
-    return (
-        "<1%" if probability <= 0.005 else ">99%" if probability >= 0.995 else f"{probability:.0%}"
-    )
 
 
 def sentence(text: str) -> str:

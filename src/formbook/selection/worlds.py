@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from formbook.messages import Progress, no_progress, notice
+from formbook.messages import Progress, counted, no_progress, notice
 from formbook.numerics.workers import thread_pool, worker_count
 from formbook.selection.civilizations import Winner, evolve
 from formbook.selection.fitness import PICK
@@ -134,8 +134,9 @@ def _say_if_too_small(problem: Problem) -> None:
     features, settings = len(problem.free), problem.settings
     if features <= settings.min_size:
         notice(
-            f"With {features} features to choose from and a least size of {settings.min_size}, "
-            "every subset holds them all. Lower min_size to search among them."
+            f"With {counted(features, 'feature')} to choose from and a least size of "
+            f"{settings.min_size}, every subset holds them all. "
+            "Lower min_size to search among them."
         )
     if (rarer := np.bincount(problem.y).min()) < settings.folds:
         notice(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from datetime import date, timedelta
+from typing import Any
 
 import polars as pl
 
@@ -124,11 +125,16 @@ def _readings(cells: pl.Series) -> pl.DataFrame:
 
 def _date(year: str, month: str, day: str) -> pl.Expr:
     number = pl.col(year).cast(pl.Int32)
-    latest = date.today().year + 5  # fixtures are never further ahead than this
     short = pl.when(pl.col(year).str.len_bytes() == 2)
-    full = short.then(latest - (latest - number) % 100).otherwise(number)
+    full = short.then(_with_century(number)).otherwise(number)
     text = pl.concat_str(full, pl.col(month), pl.col(day), separator="-")
     return pl.when(full.is_between(*_YEARS)).then(text.str.to_date("%Y-%m-%d", strict=False))
+
+
+def _with_century(year: Any) -> Any:
+    """A year of two digits in full, as a number or a Polars expression."""
+    latest = date.today().year + 5  # fixtures are never further ahead than this
+    return latest - (latest - year) % 100
 
 
 def _in_digits(cell: str) -> str:
@@ -147,8 +153,7 @@ def _in_digits(cell: str) -> str:
     if months and len(digits) == 2:
         day, year = reversed(digits) if len(digits[0]) == 4 else digits
         if len(year) == 2:
-            latest = date.today().year + 5
-            year = latest - (latest - int(year)) % 100
+            year = _with_century(int(year))
         return f"{year}-{months[-1]}-{day}"
     # A weekday may stand before the digits.
     return re.sub(r"^[^\W\d]+\.?,? ", "", text)

@@ -33,6 +33,10 @@ _UNIT = "\x1f"  # ASCII's own separator, which needs no quoting
 class NotATable(InputError):
     """The source is something else altogether, as opposed to a table with a fault in it."""
 
+    def as_notice(self) -> str:
+        """The place and the cause, without the advice."""
+        return f"Skipped {str(self).split('. ')[0].rstrip('.')}."
+
 
 class Sheet(NamedTuple):
     name: str

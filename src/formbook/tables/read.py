@@ -59,7 +59,7 @@ def find_tables(
         if source.named and not found:
             raise refusals[0] if refusals else NotATable(f"{source.name} is empty.")
         for skipped in refusals:
-            tell(f"Skipped {str(skipped).split('. ')[0].rstrip('.')}.")
+            tell(skipped.as_notice())
             closest = max(closest, str(skipped), key=lambda reason: "--column" in reason)
         for sheet, header in found:
             tables, rows = tables + 1, rows + sheet.count_lines(header.body)

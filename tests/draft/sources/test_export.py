@@ -3,6 +3,7 @@ from polars.testing import assert_frame_equal
 
 from formbook.draft.features import feature_table
 from formbook.draft.labels import label_table
+from formbook.draft.sources.export import export as export_tables
 from formbook.draft.sources.fetch import fetch
 from formbook.draft.tables import read_tables
 from formbook.tables.database import read_database
@@ -55,6 +56,11 @@ def test_exporting_a_database_to_itself_leaves_its_three_tables(cli, folder, dat
     stored = dump(database)
     assert stored["prospects"][0][-1] == "quick feet"
     assert len(stored["labels"]) == 400
+
+    tables = read_tables(database)
+    assert set(export_tables(tables, same, replace=True)) == {"features", "labels"}
+    assert dump(database)["prospects"] == stored["prospects"]
+    assert PASSWORD not in repr(tables)
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ import polars as pl
 import pytest
 
 from formbook.draft.sources.fetch import fetch
-from formbook.draft.sources.folder import RECORD, save
 from formbook.draft.sources.publishers import last_finished_season
 from formbook.draft.tables import read_tables
+from formbook.tables.folder import RECORD, save
 from tests.draft.sources.invented import encode, receivers
 from tests.draft.sources.real import compare, real_files
 
@@ -119,7 +119,7 @@ def test_files_of_unknown_origin_are_the_users(tmp_path, record):
     theirs = {"a.csv": b"mine", "a.csv.new": b"also mine"}
     for name, content in (theirs | ({RECORD: record} if record else {})).items():
         (tmp_path / name).write_bytes(content)
-    assert save(tmp_path, {"a.csv": "fetched"})["a.csv"].read_text() == "fetched"
+    assert save(tmp_path, {"a.csv": b"fetched"})["a.csv"].read_text() == "fetched"
     assert theirs.items() <= contents(tmp_path).items()
 
 

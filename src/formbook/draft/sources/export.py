@@ -8,15 +8,13 @@ from formbook.draft.tables import Tables
 from formbook.tables.database import same_database, write_database
 
 
-def export(
-    tables: Tables, url: str, replace: bool = False, read_from: str | None = None
-) -> dict[str, pl.DataFrame]:
+def export(tables: Tables, url: str, replace: bool = False) -> dict[str, pl.DataFrame]:
     """Write all five tables or none, and return them.
 
-    If `read_from` is that same database, its three tables are inputs and stay as they are.
+    If the tables were read from that same database, they are inputs and stay as they are.
     """
     frames = {"features": feature_table(tables), "labels": label_table(tables)}
-    if not (read_from and same_database(read_from, url)):
+    if not any(same_database(source, url) for source in tables.databases):
         frames = tables.frames() | frames
     write_database(url, frames, replace)
     return frames

@@ -10,7 +10,6 @@ import polars as pl
 from formbook.draft.schema import TABLES
 from formbook.draft.sheets import LAYOUTS
 from formbook.draft.sources import college, pro
-from formbook.draft.sources.folder import is_edited, save
 from formbook.draft.sources.prospects import list_prospects
 from formbook.draft.sources.publishers import (
     CREDIT,
@@ -19,6 +18,7 @@ from formbook.draft.sources.publishers import (
     last_finished_season,
 )
 from formbook.messages import InputError, Progress, no_progress, notice
+from formbook.tables.folder import is_edited, save
 from formbook.tables.read import read_table
 from formbook.tables.sources import find_sources
 from formbook.tables.write import to_csv
@@ -52,7 +52,8 @@ def fetch(
         tables |= _seasons_of(listed, tables)
     files = {f"{name}.csv": to_csv(table) for name, table in tables.items()}
     files |= {UNJOINED: to_csv(joins.filter(~pl.col("found")).drop("found")), "CREDITS.txt": CREDIT}
-    return Fetched(tables, joins, save(Path(folder), files))
+    paths = save(Path(folder), {name: text.encode() for name, text in files.items()})
+    return Fetched(tables, joins, paths)
 
 
 def build_tables(

@@ -1,12 +1,12 @@
 """The record of what the reader did to the rows, so that none of it is silent."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import polars as pl
 
-from formbook.messages import notice
+from formbook.messages import counted, notice
 from formbook.tables.table import Origin
 
 
@@ -39,13 +39,3 @@ class Decisions:
         first = rows.sort("sheet", "row").row(0, named=True)
         lead = "first" if len(rows) > 1 else "at"
         return f"{counted(len(rows), 'row')} {what} ({lead} {self.show(first)})."
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def some(names: Iterable[str], most: int = 8) -> str:
-    listed = list(names)
-    more = f" and {len(listed) - most:,} more" if len(listed) > most else ""
-    return ", ".join(listed[:most]) + more

@@ -8,12 +8,13 @@ import polars as pl
 
 from formbook.matches.names import fold, stem
 from formbook.matches.reading.aliases import renamed
-from formbook.matches.reading.decisions import Decisions, counted, some
+from formbook.matches.reading.decisions import Decisions
 from formbook.matches.reading.suggestions import alike
-from formbook.matches.results import PLAYED
-from formbook.messages import InputError, did_you_mean
+from formbook.matches.results import PLAYED, teams_in
+from formbook.messages import InputError, counted, did_you_mean, some
 
 _RECENT = timedelta(days=400)
+_CUPS = "cup copa coppa coupe pokal trophy shield friendly qualification"
 
 
 def place_fixtures(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
@@ -28,7 +29,7 @@ def place_fixtures(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
     current = {stem(team): league for _, league, *teams, _ in recent.iter_rows() for team in teams}
     aside = []
     for (league,), own in unknown.sort("league").group_by("league", maintain_order=True):
-        teams = {stem(team) for team in own["home"].append(own["away"])}
+        teams = {stem(team) for team in teams_in(own)}
         votes = Counter(current[team] for team in teams if team in current)
         usual = max(sorted(votes), key=votes.__getitem__, default="")
         if votes.total() < 0.7 * len(teams):
@@ -48,18 +49,7 @@ def place_fixtures(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
 
 def _same_league(listed: str, known: str) -> bool:
     """Whether another name, with one league's teams, is that league rather than a cup."""
-    cups = {
-        "cup",
-        "copa",
-        "coppa",
-        "coupe",
-        "pokal",
-        "trophy",
-        "shield",
-        "friendly",
-        "qualification",
-    }
-    return not cups & {*fold(listed).split(), *fold(known).split()}
+    return not set(_CUPS.split()) & {*fold(listed).split(), *fold(known).split()}
 
 
 def refuse_misspelt(rows: pl.DataFrame, new: Collection[str], decisions: Decisions) -> None:
@@ -67,8 +57,8 @@ def refuse_misspelt(rows: pl.DataFrame, new: Collection[str], decisions: Decisio
     if not rows["home_score"].has_nulls():
         return
     rows = rows.select("sheet", "row", "league", "season", "home", "away", "home_score", "listed")
-    known = _teams(rows.filter(PLAYED))
-    strangers = _teams(rows.filter(~PLAYED)) - known - set(new)
+    known = teams_in(rows.filter(PLAYED))
+    strangers = teams_in(rows.filter(~PLAYED)) - known - set(new)
     named = pl.col("home").is_in(list(strangers)) | pl.col("away").is_in(list(strangers))
     suspects = rows.filter(named).sort("sheet", "row")
     for (league, season), own in suspects.group_by("league", "season", maintain_order=True):
@@ -77,8 +67,8 @@ def refuse_misspelt(rows: pl.DataFrame, new: Collection[str], decisions: Decisio
             history.filter(season=season),
             history.filter(PLAYED, season=_before(history, season)),
         )
-        members = _teams(current)
-        left = _teams(earlier) - members
+        members = teams_in(current)
+        left = teams_in(earlier) - members
         # After two rounds or so, every member has played.
         full = current["home_score"].count() >= len(members)
         appearances = Counter([*current["home"], *current["away"]])
@@ -94,7 +84,7 @@ def refuse_misspelt(rows: pl.DataFrame, new: Collection[str], decisions: Decisio
                         f"{decisions.place(row)}: {team!r} has no result in the data.{hint} "
                         "Correct it, or give it in --aliases (as its own alias, if it is new)."
                     )
-        newcomers = sorted(_teams(own) & strangers)
+        newcomers = sorted(teams_in(own) & strangers)
         say = decisions.tell if own["listed"].any() or full else decisions.record
         say(f"New to {league} in {season}, with no result yet: {some(newcomers)}.")
 
@@ -103,7 +93,3 @@ def _before(league: pl.DataFrame, season: str) -> str:
     """The last other season with results; empty if there is none."""
     others = league.filter(PLAYED, pl.col("season") != season)["season"]
     return others[-1] if len(others) else ""
-
-
-def _teams(rows: pl.DataFrame) -> set[str]:
-    return {*rows["home"].unique(), *rows["away"].unique()}

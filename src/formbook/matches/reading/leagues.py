@@ -10,8 +10,9 @@ import polars as pl
 
 from formbook.matches.names import facts, fold, stem
 from formbook.matches.reading.aliases import renamed
-from formbook.matches.reading.decisions import Decisions, some
+from formbook.matches.reading.decisions import Decisions
 from formbook.matches.results import PLAYED
+from formbook.messages import some
 
 _UNNAMED = "League"
 

@@ -16,9 +16,8 @@ def find_playoffs(
     last_share = 0
     for own in seasons:
         teams, counts = np.unique(np.concatenate([home[own], away[own]]), return_counts=True)
-        members = (
-            counts > np.sort(counts)[len(counts) // 2] / 2
-        )  # the rest are guests from another tier
+        # Teams with under half the usual matches are guests from another tier.
+        members = counts > np.sort(counts)[len(counts) // 2] / 2
         share, size = counts[members].min(), members.sum()
         # In a season under way, a team with more matches than the rest is only ahead of them.
         twice_round = share == 2 * (size - 1)

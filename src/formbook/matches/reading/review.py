@@ -6,16 +6,16 @@ from datetime import date, timedelta
 import polars as pl
 
 from formbook.matches.membership import moves
-from formbook.matches.reading.decisions import counted, some
 from formbook.matches.reading.suggestions import lookalikes
-from formbook.matches.results import PLAYED, Results
+from formbook.matches.results import PLAYED, Results, teams_in
+from formbook.messages import counted, some
 
 _STALE = timedelta(days=21)
 
 
 def overview(results: Results) -> str:
     matches = results.matches
-    teams = matches["home"].append(matches["away"]).n_unique()
+    teams = len(teams_in(matches))
     played = matches["home_score"].count()
     lines = [
         f"{counted(played, 'result')} and {len(matches) - played:,} unplayed, "
@@ -43,9 +43,9 @@ def _is_league() -> pl.Expr:
     return (pl.col("played") + pl.col("unplayed") > 8 * pl.col("teams")).any().over("league")
 
 
-def warnings(results: Results, today: date | None = None) -> Iterator[str]:
+def warnings(results: Results) -> Iterator[str]:
     if not results.is_sample:
-        yield from _stale(results, results.cutoff or today or date.today())
+        yield from _stale(results, results.cutoff or date.today())
     if len(overdue := results.overdue()):
         first = overdue.row(0, named=True)
         yield (

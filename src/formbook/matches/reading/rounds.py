@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from formbook.matches.reading.decisions import Decisions
+from formbook.matches.results import teams_in
 
 _SEASON = ["sheet", "league", "season"]
 _YEAR = 365
@@ -25,10 +26,7 @@ def correct_years(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
     for season in suspects.partition_by(_SEASON):
         shifts = _shifts(season["round"].to_numpy(), season["date"].to_numpy())
         moved, kept = season.filter(shifts != 0), season.filter(shifts == 0)
-        if len(moved) < len(kept) and {*moved["home"], *moved["away"]} <= {
-            *kept["home"],
-            *kept["away"],
-        }:
+        if len(moved) < len(kept) and teams_in(moved) <= teams_in(kept):
             years[season["index"].to_numpy()] = shifts
     if not years.any():
         return rows

@@ -4,9 +4,9 @@ import polars as pl
 
 from formbook.matches.names import facts, stem
 from formbook.matches.reading.aliases import renamed
-from formbook.matches.reading.decisions import Decisions, some
+from formbook.matches.reading.decisions import Decisions
 from formbook.matches.results import PLAYED
-from formbook.messages import InputError
+from formbook.messages import InputError, some
 
 _PART = ["sheet", "league"]
 _SCORE = ["date", "home_score", "away_score"]

@@ -10,14 +10,13 @@ import polars as pl
 
 from formbook.matches.membership import appearances
 from formbook.matches.model import Model
-from formbook.matches.reading.decisions import some
 from formbook.matches.results import PLAYED, Results
 from formbook.matches.season.fixtures import NoTable, Season, current_season
 from formbook.matches.season.play import plan
 from formbook.matches.season.rules import Rulebook, RulesChoice, place_index, zone_column
 from formbook.matches.season.runs import BATCH, Counts, Runs
 from formbook.matches.sport import describe_sport
-from formbook.messages import InputError, Progress, no_progress, notice
+from formbook.messages import InputError, Progress, no_progress, notice, some
 from formbook.numerics.workers import thread_pool
 
 RUNS = 100_000

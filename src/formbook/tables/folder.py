@@ -24,22 +24,24 @@ def is_edited(path: Path) -> bool:
     return _digest(path) not in (None, _read_record(path.parent).sha256.get(path.name))
 
 
-def save(folder: Path, files: Mapping[str, str]) -> dict[str, Path]:
+def save(folder: Path, files: Mapping[str, bytes]) -> dict[str, Path]:
     """Write each file, or beside it as `.new` if the user changed it. Returns where each went."""
-    record = _read_record(folder)
-    paths = {}
-    for name, text in files.items():
-        digest = sha256(text.encode()).hexdigest()
-        path = folder / name
-        while is_edited(path) and _digest(path) != digest:
-            path = path.with_name(f"{path.name}.new")
-        if path.name != name:
-            notice(f"Kept your own {folder / name}. The fetched one is beside it: {path.name}")
-        write_file(path, text)
+    return {name: _save(folder / name, content) for name, content in files.items()}
+
+
+def _save(wanted: Path, content: bytes) -> Path:
+    path, digest = wanted, sha256(content).hexdigest()
+    while is_edited(path) and _digest(path) != digest:
+        path = path.with_name(f"{path.name}.new")
+    if path != wanted:
+        notice(f"Kept your own {wanted}. The fetched one is beside it: {path.name}")
+    if _digest(path) != digest:
+        write_file(path, content)
+    record = _read_record(path.parent)
+    if record.sha256.get(path.name) != digest:
         record.sha256[path.name] = digest
-        write_file(folder / RECORD, msgspec.json.encode(record))
-        paths[name] = path
-    return paths
+        write_file(path.with_name(RECORD), msgspec.json.encode(record))
+    return path
 
 
 def _read_record(folder: Path) -> _Record:

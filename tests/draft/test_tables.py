@@ -134,7 +134,7 @@ def test_other_positions_are_left_out_aloud(folder, caplog):
     tables = draft.read_tables(folder(prospects={"WR": "CB"}))
     assert tables.prospects["player_id"].to_list() == ["b"]
     assert tables.college_seasons.is_empty()
-    assert "Left out 1 prospects" in caplog.text
+    assert "Left out 1 prospect at" in caplog.text
 
 
 def test_own_columns_are_kept_unless_they_are_text_ids_or_the_draft_order(simulated, edited):

@@ -21,6 +21,7 @@ from formbook.cli.simulate import (
     DeductOption,
     MeetingsOption,
     RulesOption,
+    RunsOption,
     parse_deductions,
     parse_meetings,
 )
@@ -34,9 +35,7 @@ def report(
     out: PageOption = Path("report.html"),
     fixtures: FixturesOption = None,
     as_of: AsOfOption = None,
-    runs: Annotated[
-        int, typer.Option("--runs", metavar="N", min=1, help="Seasons to simulate for each league.")
-    ] = 100_000,
+    runs: RunsOption = 100_000,
     meetings: MeetingsOption = None,
     rules: RulesOption = None,
     deduct: DeductOption = None,

@@ -17,11 +17,14 @@ from formbook.cli.data import (
 )
 from formbook.cli.matches import ModelOption, SignalsOption, inputs, load_model
 from formbook.cli.options import ColumnOption, FormatOption, JobsOption, OutOption, SeedOption
-from formbook.messages import InputError, progress_bar
+from formbook.messages import InputError, chance, counted, progress_bar
 
 if TYPE_CHECKING:
     import polars as pl
 
+RunsOption = Annotated[
+    int, typer.Option("--runs", metavar="N", min=1, help="Seasons to play for each league.")
+]
 RulesOption = Annotated[
     Path | None,
     typer.Option("--rules", metavar="FILE", help="Points, tie-breaks, zones and more, in TOML."),
@@ -47,7 +50,7 @@ def simulate(
         str | None, typer.Option("--league", metavar="NAME", help="One league.", show_default="all")
     ] = None,
     as_of: AsOfOption = None,
-    runs: Annotated[int, typer.Option("--runs", min=1, help="Seasons to play.")] = 100_000,
+    runs: RunsOption = 100_000,
     fixtures: FixturesOption = None,
     meetings: MeetingsOption = None,
     rules: RulesOption = None,
@@ -116,11 +119,9 @@ def parse_deductions(pairs: list[str] | None) -> dict[str, int]:
     return found
 
 
-def _percent(chance: float) -> str:
-    """Never rounded to a certainty."""
-    if chance in (0, 1):
-        return "100%" if chance else "-"
-    return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
+def _share_of_runs(share: float) -> str:
+    """What happened in no run or in every run is marked apart."""
+    return "-" if share == 0 else "100%" if share == 1 else chance(share)
 
 
 def _odds(rows: "pl.DataFrame", runs: int) -> str:
@@ -135,8 +136,8 @@ def _odds(rows: "pl.DataFrame", runs: int) -> str:
     shown = {"#": rows["position"], "Team": rows["team"], "P": rows["played"]}
     shown |= {"GD": rows["goal_difference"], "Pts": rows["points"]}
     if listed + added:
-        left = "1 match" if listed + added == 1 else f"{listed + added} matches"
-        state = f"{runs:,} runs of the {left} left ({listed} listed, {added} added)"
+        left = counted(listed + added, "match")
+        state = f"{counted(runs, 'run')} of the {left} left ({listed} listed, {added} added)"
         ends = pl.col("points_low", "points_high").cast(pl.String)
         shown["Expected"] = rows["expected_points"]
         shown["80% range"] = rows.select(pl.concat_str(ends, separator="–")).to_series()
@@ -150,7 +151,7 @@ def _odds(rows: "pl.DataFrame", runs: int) -> str:
     for name in ["p_title", *zones, *["p_relegation"][:down]]:
         if first[name] is not None:
             header = name.removeprefix("p_").replace("_", " ").capitalize()
-            shown[header] = pl.Series([_percent(chance) for chance in rows[name]])
+            shown[header] = pl.Series([_share_of_runs(p) for p in rows[name]])
 
     order = ["points", *first["tiebreaks"].replace("h2h", "head-to-head").split()]
     notes = [f"Ordered by {', '.join(order).replace('_', ' ')}."]
@@ -172,5 +173,5 @@ def _positions(rows: "pl.DataFrame") -> str:
 
     shown = {"Team": rows["team"].to_list()}
     for place in range(1, len(rows) + 1):
-        shown[str(place)] = [_percent(chance).rstrip("%") for chance in rows[f"p_{place}"]]
+        shown[str(place)] = [_share_of_runs(p).rstrip("%") for p in rows[f"p_{place}"]]
     return table(pl.DataFrame(shown), "Chance of each position, %")

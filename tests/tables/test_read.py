@@ -166,3 +166,8 @@ def test_limits(file, monkeypatch):
     monkeypatch.setattr(formats, "MAX_ROWS", 3)
     with pytest.raises(InputError, match=r"b\.csv takes the data past the limit of 3 rows"):
         read(file(PLAIN, "a.csv"), file(PLAIN, "b.csv"))
+
+
+def test_a_short_file_with_a_symbol_is_read_as_utf_8():
+    text = "date\thome\taway\tscore\n2020-01-01\t✓\tBrill\t2-1"
+    assert formats.decode(text.encode()) == text

@@ -5,14 +5,13 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
+from formbook.tables.addresses import hide_password
+
 
 class PasswordHidingGroup(TyperGroup):
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)
         except typer.TyperException as error:
-            if "://" in error.message:
-                from formbook.tables.addresses import hide_password
-
-                error.message = hide_password(error.message)
+            error.message = hide_password(error.message)
             raise

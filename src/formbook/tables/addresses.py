@@ -3,13 +3,16 @@
 import re
 
 # Both take too much rather than too little, since people type passwords without escaping them.
-LOGIN_PASSWORD = re.compile(r"://[^:/]*:(.*)@", re.DOTALL)
+LOGIN_PASSWORD = re.compile(r"://?[^:/]*:(.*)@", re.DOTALL)
 _QUERY_PASSWORD = re.compile(r"[?&;]\w*(?:pass|pwd|secret|token|odbc)\w*=(.*)", re.DOTALL | re.I)
 
 
 def is_url(source: object) -> bool:
-    """Whether `source` is an address such as `sqlite:///nfl.db`, and not a path."""
-    return isinstance(source, str) and "://" in source
+    """Whether `source` is an address such as `sqlite:///nfl.db`, and not a path.
+
+    A login short of a slash counts too, or its password would be shown as a missing file's name.
+    """
+    return isinstance(source, str) and ("://" in source or bool(LOGIN_PASSWORD.search(source)))
 
 
 def hide_password(url: str) -> str:

@@ -64,14 +64,12 @@ def open_sheets(source: Source) -> list[Sheet]:
     if raw.startswith(b"PAR1"):
         return [Sheet(source.name, source, _frame_text(_parquet(source, raw)), first_row=0)]
 
-    matches = from_bytes(raw, cp_isolation=["utf_8", "cp1252", "utf_16"], threshold=1)
-    decoded = min(matches, key=lambda it: "utf_8" not in it.could_be_from_charset, default=None)
-    if decoded is None:
+    text = decode(raw)
+    if text is None:
         raise (InputError if b"," in raw[:200] and b"\0" not in raw[:200] else NotATable)(
             f"{source.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8."
         )
-    text = str(decoded)
-    del raw, matches, decoded
+    del raw
     start = text[:1000].lstrip("\ufeff \t\r\n")
     if not start and not text.strip("\ufeff \t\r\n"):
         raise NotATable(f"{source.name} is empty. Save or download it again.")
@@ -88,6 +86,14 @@ def open_sheets(source: Source) -> list[Sheet]:
         refuse_too_many(text.count("\n") - 1, source.name)
         return [Sheet(source.name, source, _lines(_unquoted(text, source.name)))]
     return [Sheet(source.name, source, _without_bare_returns(text.encode()), _SEPARATORS)]
+
+
+def decode(raw: bytes) -> str | None:
+    """The bytes as text; None unless they are UTF-8, UTF-16 or Windows-1252."""
+    matches = from_bytes(raw, cp_isolation=["utf_8", "cp1252", "utf_16"], threshold=1)
+    # The library's own favourite for a short UTF-8 file with a symbol in it can be Windows-1252.
+    best = min(matches, key=lambda it: "utf_8" not in it.could_be_from_charset, default=None)
+    return None if best is None else str(best)
 
 
 def refuse_too_many(rows: int, name: str) -> None:

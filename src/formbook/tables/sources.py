@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from formbook.messages import InputError, did_you_mean
-from formbook.tables.addresses import hide_password
+from formbook.tables.addresses import hide_password, is_url
 
 MAX_FILES = 50_000
 
@@ -60,7 +60,7 @@ def _locate(text: str) -> Iterator[Source]:
     if text == "-":
         yield Source("standard input")
         return
-    if "://" in text:
+    if is_url(text):
         raise InputError(
             f"{hide_password(text)} is an address. Download the file, and give its path."
         )

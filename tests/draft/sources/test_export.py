@@ -82,3 +82,10 @@ def test_no_failure_shows_the_password(cli, mariadb_socket, command):
     run = cli("draft", *(word.replace("URL", url) for word in command.split()))
     assert run.code == 2
     assert PASSWORD not in run.out + run.err
+
+
+@pytest.mark.parametrize("command", ["draft board", "draft player", "draft", "inspect"])
+def test_an_address_short_of_a_slash_does_not_show_its_password(cli, command):
+    run = cli(*command.split(), f"mysql:/ann:{PASSWORD}@nowhere.invalid/nfl")
+    assert run.code == 2
+    assert PASSWORD not in run.out + run.err

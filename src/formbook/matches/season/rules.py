@@ -12,6 +12,7 @@ from formbook.matches.names import facts, fold
 from formbook.matches.results import Results
 from formbook.matches.season.table import TIEBREAKS
 from formbook.messages import InputError, did_you_mean, notice
+from formbook.tables.formats import decode
 
 Stated = Mapping[str, Any]
 """Fields of `Rules`, with changes by year under "from" and by league under "leagues"."""
@@ -86,11 +87,10 @@ def place_index(place: int, teams: int, league: str) -> int:
 
 
 def _read(path: Path) -> dict[str, Any]:
-    from charset_normalizer import from_bytes
-
     try:
-        text = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "cp1252", "utf_16"]).best()
-        return tomllib.loads(str(text))
+        if (text := decode(path.read_bytes())) is None:
+            raise InputError(f"{path}: the rules are not text. Save them as UTF-8.")
+        return tomllib.loads(text)
     except OSError as error:
         raise InputError(f"{path}: cannot read the rules: {error.strerror}.") from error
     except tomllib.TOMLDecodeError as error:

@@ -69,7 +69,7 @@ def test_a_saved_model_is_scored_only_on_what_it_has_not_seen(caplog):
     model = fb.fit(results, "elo", as_of="2015-07-01")
     assert set(fb.backtest(results, model).matches["season"]) == {"2015-16"}
     fb.backtest(results, model, start="2012-07-01")
-    assert "flatter" in caplog.text
+    assert "hindsight" in caplog.text
 
 
 @pytest.mark.parametrize("start", ["2000-01-01", "2030-01-01"])

@@ -167,3 +167,32 @@ def test_the_shipped_defaults_are_what_the_sample_gives():
     fitted = fit_defaults()
     for name in ("level", "advantage", "start_sd", "summer_keep"):
         assert fitted[name] == pytest.approx(DEFAULTS[name], rel=0.15)
+
+
+@pytest.mark.parametrize(("matches", "winner"), [(6, 1), (30, 3)])
+def test_a_short_run_of_a_sport_without_draws_gets_none(matches, winner):
+    home_won = pl.int_range(pl.len()) % 2
+    rows = invented.league().head(matches)
+    rows = rows.with_columns(home_score=winner * home_won, away_score=winner * (1 - home_won))
+    assert fb.fit(invented.read(rows)).forecast("Ash", "Birch").p_draw == 0
+
+
+def test_a_model_of_another_sport_is_refused():
+    basketball = fb.fit(invented.read(invented.league(goals=90)))
+    with pytest.raises(fb.InputError, match="another sport"):
+        fb.fit(RESULTS, basketball)
+
+
+def test_a_league_that_a_written_model_misnames_is_pointed_out(tmp_path, caplog):
+    content = {"model": "goals", "parameters": {}, "leagues": {"Woods": {"level": 1}}}
+    (tmp_path / "m.json").write_text(json.dumps(content))
+    fb.load_model(tmp_path / "m.json", RESULTS)
+    assert "not in the data: Woods" in caplog.text
+
+
+def test_odds_that_no_bookmaker_would_give_are_set_aside():
+    results = invented.read(
+        invented.league(1).with_columns(odds_home=1.01, odds_draw=1.01, odds_away=1.01)
+    )
+    assert results.matches["odds_home"].count() == 0
+    assert any("132 rows" in sentence for sentence in results.decisions)

@@ -115,3 +115,58 @@ def test_only_a_team_with_its_place_settled_is_idle():
     )
     assert champion["own"][-1] > 0.9
     assert rows.filter(pl.col("date") < date(2010, 9, 15))["idle"].abs().max() < 0.02
+
+
+def cup_ties(day, pairs):
+    rows = [(date.fromisoformat(day), "Cup", "2010-11", *pair, 1, 0) for pair in pairs]
+    return pl.DataFrame(rows, invented.league(1).columns[:7], orient="row")
+
+
+def test_a_cups_first_round_is_no_division(pyramid):
+    results, above, below = pyramid
+    ties = cup_ties("2010-09-01", zip(above[:4], below, strict=False))
+    cupped = invented.read(pl.concat([results.matches, ties], how="diagonal_relaxed"))
+    assert entries(cupped.matches) == entries(results.matches)
+
+
+@pytest.mark.parametrize("name", ["elo", "classic-elo", "goals"])
+def test_a_tier_counts_only_once_promotion_has_shown_it(pyramid, name):
+    results, above, below = pyramid
+    model = fb.fit(results, name)
+    ties = pl.concat(cup_ties(day, [(above[2], below[5])]) for day in ("2010-09-01", "2011-09-01"))
+    whole = pl.concat([results.matches, ties], how="diagonal_relaxed")
+    known_then = whole.filter(pl.col("date") <= date(2010, 9, 1))
+    (before, after), (alone,) = (
+        fb.fit(invented.read(rows), model).replayed.filter(league="Cup")["p_home"]
+        for rows in (whole, known_then)
+    )
+    assert before == pytest.approx(alone, abs=1e-9)
+    assert after > before + 0.05
+
+
+def test_league_codes_give_tiers_at_once_and_other_leagues_get_a_notice(caplog):
+    def neutral(upper, lower):
+        frame = pl.concat(
+            [invented.season(TOWNS[:8], 2010, upper), invented.season(TOWNS[8:16], 2010, lower)]
+        )
+        return fb.fit(invented.read(frame)).forecast("Elder", "Maple", neutral=True).p_home
+
+    linked = neutral("E0", "E1")
+    assert "No promotion links" not in caplog.text
+    assert linked > neutral("E0", "D1") + 0.1
+    assert "No promotion links D1 and E0" in caplog.text
+
+
+def test_two_halves_of_one_year_are_one_tier():
+    names = ["Apertura", "Clausura", "Apertura"]
+    frame = pl.concat(invented.season(TOWNS[:8], 2010 + i, name) for i, name in enumerate(names))
+    assert {entry.tier for entry in entries(invented.read(frame).matches)} == {0}
+
+
+def test_strong_teams_that_open_late_have_not_left():
+    first = invented.season(TOWNS[:12], 2010)
+    order = table(first)
+    opening = invented.season([*order[3:], "Teak"], 2011).head(5)
+    known = entries(invented.read(pl.concat([first, opening])).matches)
+    assert {entry.team: entry.replaces for entry in known}["Teak"] == tuple(order[-3:])
+    assert {entry.team for entry in known if entry.season == "2011-12"} == {*order, "Teak"}

@@ -70,7 +70,7 @@ def forecast(
                 "There is no coming match in the data. Add rows without scores, give a list with "
                 "--fixtures FILE (columns date, home, away), or name one with --match HOME AWAY."
             )
-        emit(rows, lambda: _view(fitted, rows, match, neutral), format, out, inputs(results, model))
+        emit(rows, lambda: _view(fitted, rows, bool(match)), format, out, inputs(results, model))
 
     if out:
         run()
@@ -79,14 +79,12 @@ def forecast(
         recall(context.params, [file for file in files if file], run)
 
 
-def _view(
-    model: "Model", rows: "pl.DataFrame", match: tuple[str, str] | None, neutral: bool
-) -> Iterator[str]:
+def _view(model: "Model", rows: "pl.DataFrame", in_detail: bool) -> Iterator[str]:
     yield model.describe()
     for league in rows["league"].unique().sort():
         yield _forecast_table(rows.filter(league=league), league)
-    if match:
-        yield from _markets(model, *match, neutral)
+    if in_detail:
+        yield from _markets(rows)
 
 
 def _forecast_table(rows: "pl.DataFrame", league: str) -> str:
@@ -94,7 +92,7 @@ def _forecast_table(rows: "pl.DataFrame", league: str) -> str:
 
     from formbook.cli.output import table
 
-    shown = {"Date": pl.col("date").dt.strftime("%a %d %b"), "Home": pl.col("home")}
+    shown = {"Date": pl.col("date").dt.strftime("%a %d %b %Y"), "Home": pl.col("home")}
     shown |= {"Away": pl.col("away"), "1": pl.col("p_home"), "X": pl.col("p_draw")}
     shown |= {"2": pl.col("p_away")}
     if "home_goals" in rows.columns:
@@ -107,12 +105,13 @@ def _forecast_table(rows: "pl.DataFrame", league: str) -> str:
     return table(rows.select(**shown), league, **percent)
 
 
-def _markets(model: "Model", home: str, away: str, neutral: bool) -> Iterator[str]:
+def _markets(forecasts: "pl.DataFrame") -> Iterator[str]:
     import polars as pl
 
     from formbook.cli.output import table
+    from formbook.matches.markets import Forecast
 
-    match = model.forecast(home, away, neutral=neutral)
+    match = Forecast.of(forecasts)
     yield "Fair odds: {:.2f} home, {:.2f} draw, {:.2f} away".format(*match.fair_odds)
     if match.home_rate is None:
         return

@@ -17,7 +17,7 @@ from formbook.matches.model import CHANCES, MATCH, Model
 from formbook.matches.odds import OUTCOMES, market_probabilities
 from formbook.matches.results import parse_day
 from formbook.matches.scoring import compare, flat_stakes, match_scores
-from formbook.messages import InputError, Progress, no_progress, notice
+from formbook.messages import InputError, Progress, no_progress
 from formbook.numerics.intervals import calibration
 
 BASE_RATES = "base rates"
@@ -156,8 +156,6 @@ def backtest(
     if scored.is_empty() or training.is_empty():
         span = f"run from {played['date'][0]} to {played['date'][-1]}"
         raise InputError(f"A backtest needs results before {first} and from then on; these {span}.")
-    if seen and seen >= first:
-        notice(f"The saved model was fitted on matches up to {seen}, so these scores flatter it.")
 
     models: dict[str, Model] = {}
     chances = {}
@@ -209,6 +207,11 @@ def _first_day(start: date | str | None, played: pl.DataFrame, seen: date | None
         raise InputError("There is no played match to score. Add results.")
     if start is not None:
         return parse_day(start)
+    if seen and seen >= played["date"][-1]:
+        raise InputError(
+            "The saved model was fitted on all of these matches. Fit one with --as-of, "
+            "or backtest a model by its name."
+        )
     if seen:
         return seen + timedelta(days=1)
     earliest, latest = played["date"][len(played) // 2], played["date"][len(played) * 3 // 4]

@@ -1,6 +1,7 @@
 """From results to a model: choosing one, fitting it, or loading one that was saved."""
 
 import hashlib
+import math
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
@@ -16,7 +17,7 @@ from formbook.matches.parameters import Parameters, read_parameters
 from formbook.matches.reading import read_results
 from formbook.matches.results import Results
 from formbook.matches.signals import parse_signals, signals_in
-from formbook.matches.sport import describe_sport
+from formbook.matches.sport import Sport, describe_sport
 from formbook.matches.tuning import tune
 from formbook.messages import InputError, Progress, no_progress, notice
 from formbook.tables.cache import cache_folder, code_stamp
@@ -53,7 +54,8 @@ def fit(
         )
 
     saved = saved_parameters(model)
-    goal_like = describe_sport(played).goal_like
+    sport = describe_sport(played)
+    goal_like = sport.goal_like
     design = design_named(saved.model if saved else str(model or ("goals" if goal_like else "elo")))
     if design.name == "goals" and not goal_like:
         raise InputError(
@@ -66,9 +68,15 @@ def fit(
         raise InputError("The season reset is from 0 to 1, and applies to fitting an Elo model.")
 
     allowed = parse_signals(signals) & design.signals
-    if signals is not None and (lacking := allowed - signals_in(played)):
-        notice(f"The results have no {' and no '.join(sorted(lacking))}.")
+    if signals is not None and (unused := parse_signals(signals) - (allowed & signals_in(played))):
+        cause = (
+            "the results have none"
+            if unused <= design.signals
+            else f"{design.name} reads scores only"
+        )
+        notice(f"Not using {' or '.join(sorted(unused))}: {cause}.")
     if saved:
+        _check_fit_for(saved, results, sport)
         kept = sorted(allowed & parse_signals(saved.signals))
         return Model(msgspec.structs.replace(saved, signals=kept), results)
 
@@ -103,6 +111,26 @@ def saved_parameters(model: ModelChoice) -> Parameters | None:
         return read_parameters(model)
     design_named(model)  # raises, with the names that there are
     return None
+
+
+def _check_fit_for(saved: Parameters, results: Results, sport: Sport) -> None:
+    p = saved.of(None)
+    if "kappa1" in p and results.matches["home_score"].count() >= 100:
+        level_draws = math.tanh((p["kappa2"] - p["kappa1"]) / 4)  # between equal teams
+        fewer, more = sorted([level_draws, sport.draw_share])
+        if more > 0.1 and more > 4 * fewer:
+            raise InputError(
+                f"The saved model is of another sport: it expects {level_draws:.0%} draws, and "
+                f"these results have {sport.draw_share:.0%}. Fit one on these results."
+            )
+    strangers = saved.leagues.keys() - set(results.matches["league"].unique())
+    if strangers and (not saved.fit or strangers == saved.leagues.keys()):
+        notice(f"The model has values for leagues not in the data: {', '.join(sorted(strangers))}.")
+    if saved.fit and results.cutoff and saved.fit.last_match >= results.cutoff:
+        notice(
+            f"The saved model was fitted on matches up to {saved.fit.last_match}, "
+            f"so what it says of {results.cutoff} on has the benefit of hindsight."
+        )
 
 
 def _memory(played: pl.DataFrame, *choices: object) -> Path:

@@ -1,7 +1,7 @@
 """The forecast of one match, and every market that follows from its distribution of scores."""
 
 import datetime
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -55,6 +55,12 @@ class Forecast:
     p_away: float
     home_rate: float | None = field(default=None, repr=False)
     away_rate: float | None = field(default=None, repr=False)
+
+    @classmethod
+    def of(cls, forecasts: pl.DataFrame) -> "Forecast":
+        """From the first row of a frame of forecasts."""
+        row = forecasts.row(0, named=True)
+        return cls(**{it.name: row[it.name] for it in fields(cls) if it.name in row})
 
     @cached_property
     def scores(self) -> NDArray[np.float64]:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 from numpy.typing import NDArray
 
 from formbook.matches.markets import Forecast, market_columns
@@ -58,8 +59,7 @@ class Model:
 
     def forecast(self, home: str, away: str, *, neutral: bool = False) -> Forecast:
         """Any two teams: on their date if they meet in the coming round, else as they stand."""
-        row = self._meeting(home, away, neutral).row(0, named=True)
-        return Forecast(**{name: row[name] for name in [*MATCH, *CHANCES, *_RATES] if name in row})
+        return Forecast.of(self._meeting(home, away, neutral))
 
     def forecasts(
         self,
@@ -90,7 +90,9 @@ class Model:
             table = table.hstack(
                 pl.DataFrame(market, [f"market_{o}" for o in OUTCOMES], orient="row")
             )
-        return table.with_columns(*market_columns(rows, all_markets)).fill_nan(None)
+        return table.with_columns(
+            *market_columns(rows, all_markets), *rows.select(cs.by_name(_RATES, require_all=False))
+        ).fill_nan(None)
 
     def ratings(self) -> pl.DataFrame:
         """Each current team, best first within its league."""
@@ -139,7 +141,8 @@ class Model:
     def today(self) -> date:
         """The day that `now` stands at: the end of the coming round, or after the last result."""
         played = self.results.matches.drop_nulls("home_score")["date"]
-        return max([played[-1] + timedelta(days=1), *self._coming_round["date"].unique()])
+        after = played[-1] + timedelta(days=1)
+        return max([after, self.results.cutoff or after, *self._coming_round["date"].unique()])
 
     @cached_property
     def members(self) -> pl.DataFrame:
@@ -191,6 +194,12 @@ class Model:
                 raise InputError(f"{team} has no match by {self.today}, so it has no rating yet.")
             if team not in leagues:
                 notice(f"{team} last played on {latest[team]}, so its rating is old.")
+        pyramids = {entry.league: entry.top for entry in self.schedule.entries}
+        if len(tops := {pyramids.get(leagues.get(team, "")) for team in (home, away)} - {None}) > 1:
+            notice(
+                "No promotion links {} and {}, so they count as equally strong, apart from what "
+                "matches between their teams show.".format(*sorted(map(str, tops)))
+            )
         # The same league whichever team is named first, so that neutral ground is symmetric.
         host = min(home, away) if neutral else home
         league = leagues.get(host, NO_LEAGUE)

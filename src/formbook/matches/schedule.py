@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from formbook.matches.membership import Entry, Move, appearances, entries
+from formbook.matches.divisions import appearances
+from formbook.matches.membership import Entry, Move, entries
 from formbook.matches.stakes import idleness
 
 EPOCH = date(1970, 1, 1)
@@ -99,7 +100,10 @@ def _entries_outside_divisions(matches: pl.DataFrame, members: list[Entry]) -> l
         .select("date", "league", "season", "team", move=move)
         .collect()
     )
-    return [Entry._make((*row[:4], Move(row[4]), 0, ())) for row in starts.iter_rows()]
+    return [
+        Entry(day, league, season, team, Move(move))
+        for day, league, season, team, move in starts.iter_rows()
+    ]
 
 
 def _timeline(
@@ -115,6 +119,10 @@ def _timeline(
         rows.append((day, index[entry.team], int(entry.move), entry.tier, first, len(replaced)))
     starts = np.array(rows, ENTRY)
     fixtures = _match_records(matches, teams, leagues)
+    unshown = np.array([entry.unshown for entry in ordered])
+    if unshown.any():
+        home, away = (unshown[_latest(starts, fixtures, side)] for side in ("home", "away"))
+        fixtures["unshown_tiers"] = home - away
 
     dates = np.unique(fixtures["day"])
     days = np.empty(len(dates), DAY)
@@ -130,6 +138,14 @@ def _timeline(
     return Timeline(days, starts, np.array(replaced, np.uint32), fixtures, weights, groups)
 
 
+def _latest(starts: NDArray[Any], fixtures: NDArray[Any], side: str) -> NDArray[np.intp]:
+    """For each match, the place in `starts` of that side's latest entry."""
+    keys = (starts["team"].astype(np.int64) << 32) + starts["day"]
+    order = np.argsort(keys, kind="stable")
+    wanted = (fixtures[side].astype(np.int64) << 32) + fixtures["day"]
+    return order[np.searchsorted(keys[order], wanted, side="right") - 1]
+
+
 def _match_records(matches: pl.DataFrame, teams: pl.Enum, leagues: pl.Enum) -> NDArray[Any]:
     margin = pl.col("home_score") - pl.col("away_score")
     numbers = {
@@ -137,6 +153,9 @@ def _match_records(matches: pl.DataFrame, teams: pl.Enum, leagues: pl.Enum) -> N
         "away_score": pl.col("away_score"),
         "at_home": ~pl.col("neutral"),
         "idleness": pl.col("idleness"),
+        # Ratings carry their tier's offset from the start. A forecast takes back the part of it
+        # that only later results reveal.
+        "unshown_tiers": pl.lit(0),
         "home_won": margin > 0,
         "away_won": margin < 0,
     }

@@ -7,7 +7,6 @@ import polars as pl
 FOOTBALL_DRAWS = 0.25
 FOOTBALL_MARGIN = 1.4
 _PRIOR_MATCHES = 20
-_ENOUGH_TO_JUDGE_DRAWS = 60  # football goes so long with so few draws about once in 10,000 tries
 
 
 @dataclass(frozen=True)
@@ -19,14 +18,16 @@ class Sport:
 
 def describe_sport(played: pl.DataFrame) -> Sport:
     margin = (pl.col("home_score") - pl.col("away_score")).abs()
-    count, draws, margins, scores = played.select(
+    count, draws, margins, scores, only_winners = played.select(
         count=pl.len(),
         draws=(margin == 0).sum(),
         margins=margin.cast(pl.Int64).sum(),
         scores=(pl.col("home_score") + pl.col("away_score")).median() / 2,
+        only_winners=(pl.col("home_score") + pl.col("away_score") == 1).all(),
     ).row(0)
-    few_draws = count >= _ENOUGH_TO_JUDGE_DRAWS and draws < 0.06 * count
-    if scores > 4 or few_draws:
+    # Football goes 30 matches without a draw about once in 5,000 tries.
+    few_draws = count >= 30 + 16 * draws
+    if scores > 4 or few_draws or (only_winners and count >= 5):
         return Sport(False, draws / count, max(margins / count, 1))
     # A first round can pass without a draw, so football's usual figures count for some matches.
     total = count + _PRIOR_MATCHES

@@ -7,8 +7,8 @@ from typing import Any
 import polars as pl
 
 from formbook.matches.backtesting import backtest
+from formbook.matches.divisions import appearances
 from formbook.matches.fitting import ModelChoice, as_results, fit, saved_parameters
-from formbook.matches.membership import appearances
 from formbook.matches.model import MATCH, NO_LEAGUE, Model
 from formbook.matches.reading.leagues import country
 from formbook.matches.results import PLAYED

@@ -58,7 +58,7 @@ def test_faults(read, text, message):
 def test_a_rows_odds_come_from_one_bookmaker(read):
     results = read(
         f"{HEADER},B365H,B365D,B365A,PSH,PSD,PSA,PSCH,PSCD,PSCA\n"
-        "2024-01-06,A,B,1,0,2,3,4,2.5,3.5,4.5,5,6,7\n"
+        "2024-01-06,A,B,1,0,2,3,4,2.5,3.5,4.5,1.5,4,7\n"
         "2024-01-13,A,C,1,0,2,0,4,2.5,3.5,4.5,,,\n"
     )
     assert results.matches.select("odds_home", "odds_source", "close_away").rows() == [

@@ -12,6 +12,7 @@ from formbook.matches.models.elo import (
     cuts,
     exchange,
     logit_space,
+    rating_difference,
     start_season,
 )
 from formbook.matches.models.walk import State, walk
@@ -48,7 +49,7 @@ def multiplier(margin: float) -> float:
 
 @inline
 def _forecast(p: Any, match: Any, teams: Any, leagues: Any) -> _Expected:
-    difference = teams[match.home, 0] - teams[match.away, 0]
+    difference = rating_difference(p, match, teams)
     p_home, p_draw, p_away = chances(p, difference, match.at_home)
     expectation = sigmoid(ELO_SLOPE * (difference + HOME_POINTS * match.at_home))
     return _Expected(p_home, p_draw, p_away, expectation)

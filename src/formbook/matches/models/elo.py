@@ -67,8 +67,13 @@ def start_season(p: Any, entry: Any, replaced: Any, teams: Any) -> None:
 
 
 @inline
+def rating_difference(p: Any, match: Any, teams: Any) -> Number:
+    return teams[match.home, 0] - teams[match.away, 0] + p.tier_gap * match.unshown_tiers
+
+
+@inline
 def forecast(p: Any, match: Any, teams: Any, leagues: Any) -> Chances:
-    return chances(p, teams[match.home, 0] - teams[match.away, 0], match.at_home)
+    return chances(p, rating_difference(p, match, teams), match.at_home)
 
 
 @inline

@@ -82,7 +82,8 @@ def refuse_misspelt(rows: pl.DataFrame, new: Collection[str], decisions: Decisio
                     hint = did_you_mean(team, meant or known)
                     raise InputError(
                         f"{decisions.place(row)}: {team!r} has no result in the data.{hint} "
-                        "Correct it, or give it in --aliases (as its own alias, if it is new)."
+                        "Correct it, or give it in --aliases (as its own alias, if it is new). "
+                        "A new season's fixtures need their dates."
                     )
         newcomers = sorted(teams_in(own) & strangers)
         say = decisions.tell if own["listed"].any() or full else decisions.record

@@ -125,7 +125,7 @@ def _dated(listed: pl.DataFrame, rows: pl.DataFrame, as_of: datetime.date | None
 
 def _set_aside_called_off(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
     if rows["bad_odds"].any():
-        what = "with odds of 0, or of 1 or less: taken as unknown"
+        what = "with odds of 0, or others that no bookmaker gives: taken as unknown"
         decisions.record(decisions.about(rows.filter("bad_odds"), what))
     if rows["contradicted"].any():
         what = "whose result letter contradicts the score: the score is used"

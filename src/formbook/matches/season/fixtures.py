@@ -9,7 +9,8 @@ from statistics import median
 
 import polars as pl
 
-from formbook.matches.membership import USUAL_RELEGATIONS, appearances
+from formbook.matches.divisions import appearances
+from formbook.matches.membership import USUAL_RELEGATIONS
 from formbook.matches.results import PLAYED, Results
 from formbook.matches.season.rules import Rulebook, Rules
 from formbook.messages import InputError

@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 import polars as pl
 
-from formbook.matches.membership import appearances
+from formbook.matches.divisions import appearances
 from formbook.matches.model import Model
 from formbook.matches.results import PLAYED, Results
 from formbook.matches.season.fixtures import NoTable, Season, current_season

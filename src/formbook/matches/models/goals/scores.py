@@ -39,7 +39,7 @@ def forecast(p: Any, match: Any, teams: Any, leagues: Any) -> Any:
     store(teams[match.away], away)
     league = named(League, leagues[match.league])
 
-    gap = home.base + home.form - away.base - away.form
+    gap = home.base + home.form - away.base - away.form + p.tier_gap * match.unshown_tiers
     gap += match.at_home * (home_advantage(p, leagues, match.league) + home.ground + away.ground)
     gap -= p.idle_cost * match.idleness
     gap /= 1.0 + p.caution * (variance(home) + variance(away))

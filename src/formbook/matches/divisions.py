@@ -1,0 +1,107 @@
+"""Which leagues are divisions, and their seasons.
+
+A *division* has a fixed set of teams a season. Cups, friendlies and tournaments do not: playing in
+one changes no team's membership. Only dates and pairings tell them apart.
+"""
+
+from dataclasses import dataclass
+from datetime import date
+
+import polars as pl
+
+_SETTLED = 10  # matches, after which a team has a rating worth keeping and a league has a shape
+
+
+@dataclass(frozen=True)
+class Season:
+    league: str
+    season: str
+    start: date
+    end: date
+    table: list[str]  # best first
+    settled: list[str]  # those that had played enough elsewhere
+    everyone_seen_twice: bool
+    mostly_played: bool
+
+    def height(self, team: str) -> float:
+        """From 1/2 at the top of the table to -1/2 at the bottom."""
+        return 0.5 - (self.table.index(team) + 0.5) / len(self.table)
+
+
+def appearances(matches: pl.DataFrame) -> pl.LazyFrame:
+    """A row for each team in each match, in match order, with its `scored` and `conceded`."""
+    rows = matches.lazy().with_row_index("match")
+    sides = [
+        rows.select(
+            "match",
+            "date",
+            "league",
+            "season",
+            "playoff",
+            team=side,
+            scored=f"{side}_score",
+            conceded=f"{other}_score",
+        )
+        for side, other in (("home", "away"), ("away", "home"))
+    ]
+    return sides[0].merge_sorted(sides[1], "match")
+
+
+def division_seasons(matches: pl.DataFrame) -> list[Season]:
+    margin = pl.col("scored") - pl.col("conceded")
+    count = pl.col("count")
+    seasons = (
+        appearances(matches)
+        .with_columns(earlier=pl.int_range(pl.len(), dtype=pl.Int32).over("team"))
+        .filter(~pl.col("playoff"))
+        .group_by("league", "season", "team")
+        .agg(
+            start=pl.col("date").min(),
+            end=pl.col("date").max(),
+            count=pl.len(),
+            played=margin.count(),
+            earlier=pl.col("earlier").min(),
+            meanwhile=pl.col("earlier").max() - pl.col("earlier").min() + 1,
+            points=3 * (margin > 0).sum() + (margin == 0).sum(),
+            margin=margin.sum(),
+        )
+        .sort("points", "margin", "team", descending=[True, True, False])
+        .group_by("league", "season")
+        .agg(
+            start=pl.col("start").min(),
+            end=pl.col("end").max(),
+            table="team",
+            settled=pl.col("team").filter(pl.col("earlier") >= _SETTLED),
+            twice=count.min() >= 2,
+            played=pl.col("played").sum() > 0.7 * count.sum(),
+            usual=count.median(),
+            even=count.quantile(0.25) >= 0.7 * count.quantile(0.75) - 1,
+            on_the_side=(pl.col("meanwhile") > 2 * count).mean() > 0.1,
+        )
+        .sort("start", "league", "season")
+        .collect()
+    )
+    fullest = seasons.sort("usual", "start").unique("league", keep="last")
+    divisions = fullest.filter("even", ~pl.col("on_the_side"))
+    is_long = pl.col("usual") >= _SETTLED
+    if len(divisions) < len(fullest):
+        # Among cups, a short competition is one more, and one tidy qualifying year makes no league.
+        in_long = pl.col("league").is_in(divisions.filter(is_long)["league"].to_list())
+        divisions = divisions.filter(
+            is_long, _by_league(matches, in_long.mean().over("team")) > 0.5
+        )
+    elif len(divisions.filter(~is_long)):
+        # A league's first rounds bring teams of their own. A cup's borrow those of others.
+        own = pl.len().over("team", "league") / pl.len().over("team")
+        divisions = divisions.filter(is_long | (_by_league(matches, own) > 0.6))
+    rows = seasons.filter(pl.col("league").is_in(divisions["league"].to_list())).select(
+        "league", "season", "start", "end", "table", "settled", "twice", "played"
+    )
+    return [Season(*row) for row in rows.iter_rows()]
+
+
+def _by_league(matches: pl.DataFrame, share: pl.Expr) -> pl.Expr:
+    """For a row's league: the mean over its teams of a share of each team's appearances."""
+    teams = appearances(matches).select("league", "team", share=share).unique()
+    means = teams.group_by("league").agg(pl.col("share").mean()).collect()
+    return pl.col("league").replace_strict(means["league"], means["share"])

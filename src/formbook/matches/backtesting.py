@@ -17,7 +17,7 @@ from formbook.matches.model import CHANCES, MATCH, Model
 from formbook.matches.odds import OUTCOMES, market_probabilities
 from formbook.matches.results import parse_day
 from formbook.matches.scoring import compare, flat_stakes, match_scores
-from formbook.messages import InputError, Progress, no_progress
+from formbook.messages import InputError, Progress, counted, no_progress
 from formbook.numerics.intervals import calibration
 
 BASE_RATES = "base rates"
@@ -34,7 +34,7 @@ class Backtest:
     seed: int
 
     def __repr__(self) -> str:
-        return f"<Backtest of {', '.join(self.models)} on {len(self.matches):,} matches>"
+        return f"<Backtest of {', '.join(self.models)} on {counted(len(self.matches), 'match')}>"
 
     def forecasts(self) -> pl.DataFrame:
         """Each model's forecast of each scored match."""
@@ -110,7 +110,8 @@ class Backtest:
         for row in self.betting().to_dicts():
             found = "no bets"
             if row["bets"]:
-                found = "{bets:,} bets, yield {yield:+.1%} [{low:+.1%}, {high:+.1%}]".format(**row)
+                found = counted(row["bets"], "bet")
+                found += ", yield {yield:+.1%} [{low:+.1%}, {high:+.1%}]".format(**row)
             verdict = "An edge, at these prices." if row["edge"] else "No edge."
             sentences.append(f"{row['model']} against {row['prices']}: {found}. {verdict}")
         return sentences
@@ -167,7 +168,7 @@ def backtest(
                 choice,
                 as_of=begin,
                 signals=signals,
-                season_reset=season_reset,
+                season_reset=None if choice == "goals" and len(choices) > 1 else season_reset,
                 seed=seed,
                 jobs=jobs,
                 remember=remember,

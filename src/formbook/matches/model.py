@@ -21,7 +21,7 @@ from formbook.matches.replay import replay
 from formbook.matches.results import PLAYED, Results
 from formbook.matches.schedule import Schedule, build_schedule
 from formbook.matches.signals import parse_signals, signals_in
-from formbook.messages import InputError, notice
+from formbook.messages import InputError, counted, notice
 
 MATCH = ["date", "league", "home", "away"]
 CHANCES = [f"p_{outcome}" for outcome in OUTCOMES]
@@ -38,7 +38,7 @@ class Model:
     results: Results
 
     def __repr__(self) -> str:
-        return f"<Model {self.name} on {len(self.results.matches):,} matches>"
+        return f"<Model {self.name} on {counted(len(self.results.matches), 'match')}>"
 
     @property
     def name(self) -> str:
@@ -51,7 +51,7 @@ class Model:
         using = f" (signals: {', '.join(used)})" if len(self.design.signals) > 1 else ""
         if record is None:
             return f"Model: {self.name}{using}, with given parameters."
-        past = f"{record.matches:,} matches to {record.last_match}"
+        past = f"{counted(record.matches, 'match')} to {record.last_match}"
         return f"Model: {self.name}{using}, fitted on {past}."
 
     def save(self, path: str | Path) -> None:

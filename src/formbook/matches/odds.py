@@ -29,8 +29,7 @@ def market_probabilities(matches: pl.DataFrame, prefix: str) -> NDArray[np.float
     found = np.full(odds.shape, np.nan)
     priced = ~np.isnan(odds)
     three_way = priced.all(axis=1)
-    # Two prices that cover well under the whole book are a three-way market with one missing.
-    two_way = ~priced[:, 1] & (1 / odds[:, 0] + 1 / odds[:, 2] > 0.97)
+    two_way = priced[:, 0] & ~three_way
     found[three_way] = remove_margin(odds[three_way])
     found[two_way] = np.insert(remove_margin(odds[two_way][:, ::2]), 1, 0, axis=1)
     return found

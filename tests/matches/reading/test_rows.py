@@ -187,3 +187,8 @@ def test_a_column_with_no_header_is_named_by_its_number(read):
     columns = {"home_score": "#3", "away_score": "#4"}
     matches = read("Date,Home,,,Away\n2024-01-06,A,2,1,B\n", columns=columns).matches
     assert matches.select("home_score", "away_score").row(0) == (2, 1)
+
+
+def test_a_moneyline_with_nought_for_the_draw_has_no_draw_price(read):
+    results = read(f"{HEADER},odds_home,odds_draw,odds_away\n2024-01-06,A,B,1,0,1.5,0,2.5\n")
+    assert results.matches.select("odds_home", "odds_draw").rows() == [(1.5, None)]

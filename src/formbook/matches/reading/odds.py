@@ -40,12 +40,12 @@ def read_odds(table: Table) -> pl.DataFrame:
                 prices = np.array([_prices(own, column) for column in book], np.float32)
                 prices = _decimal(prices, own.frame["_sheet"].to_numpy())
                 usable = _is_whole(prices, two_way=book in (ODDS, CLOSING_ODDS))
+                bad[rows] |= (prices <= 1).any(axis=0)
+                prices[prices <= 1] = np.nan
                 # No bookmaker's prices add up to far over or under one whole outcome.
-                absurd = usable & (
-                    np.abs(np.nansum(1 / np.where(prices > 1, prices, np.nan), axis=0) - 1.1) > 0.4
-                )
+                absurd = usable & (np.abs(np.nansum(1 / prices, axis=0) - 1.1) > 0.4)
+                bad[rows] |= absurd
                 usable &= ~absurd
-                bad[rows] |= (prices <= 1).any(axis=0) | absurd
                 chosen[:, rows[usable]], source[rows[usable]] = prices[:, usable], number
         for name, prices in zip(MARKETS[market][0], chosen, strict=True):
             columns.append(pl.Series(name, prices, nan_to_null=True))

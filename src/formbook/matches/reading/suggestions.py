@@ -8,7 +8,7 @@ import polars as pl
 from formbook.matches.names import stem
 from formbook.matches.reading.namesakes import Spell
 
-_SHORT = {"utd": "united", "saint": "st"}
+_SHORT = {"utd": "united", "saint": "st", "spurs": "tottenham", "wolves": "wolverhampton"}
 _COMMON = {"real", "united", "city", "town", "athletic", "atletico", "sporting", "deportivo"}
 _OTHER_SIDES = {"b", "ii", "w", "women", "reserves", "north", "south"}
 

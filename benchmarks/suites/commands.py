@@ -7,6 +7,7 @@ from pathlib import Path
 import formbook as fb
 from benchmarks.measure import call, formbook, process, show
 from formbook import draft, report, selection
+from formbook.tables.write import write_file
 
 
 def commands(results, nfl, scratch):
@@ -24,9 +25,12 @@ def commands(results, nfl, scratch):
         ("draft board", [], [nfl]),
         ("draft backtest", [], [nfl]),
         ("draft report", page, [nfl]),
-        ("draft export", ["--to", f"sqlite:///{scratch}/nfl.db", "--replace"], [nfl]),
     ]:
         yield name, [*name.split(), *options], [*name.split(), *real, *options]
+    export = ["draft", "export", "--to", f"sqlite:///{scratch}/nfl.db", "--replace"]
+    for name, frame in draft.read_tables().frames().items():
+        write_file(scratch / "simulated" / f"{name}.csv", frame.write_csv())
+    yield "draft export", [*export, scratch / "simulated"], [*export, nfl]
     player = draft.board(draft.read_tables())["name"][0]
     yield "draft player", ["draft", "player", player], ["draft", "player", "Derrick Henry", nfl]
     study = ["draft", "study", "--learner", "naive-bayes"]

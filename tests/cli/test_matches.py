@@ -114,8 +114,8 @@ def test_bad_options_get_one_clear_line(cli, results, options, cause):
     assert cause in run.err
 
 
-def test_help_loads_no_heavy_library():
-    code = "import sys, formbook.cli.app; print(*sys.modules)"
+def test_help_and_a_recalled_answer_load_no_heavy_library():
+    code = "import sys, formbook.cli.app, formbook.cli.recall; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numba", "numpy", "polars", "sklearn", "plotly"} & set(loaded)
 

@@ -5,11 +5,12 @@ import secrets
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
-
-import polars as pl
-import polars.selectors as cs
+from typing import TYPE_CHECKING
 
 from formbook.messages import InputError
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 def refuse_input(path: Path, inputs: Iterable[Path]) -> None:
@@ -43,7 +44,9 @@ def write_file(path: str | Path, content: str | bytes, inputs: Iterable[Path] = 
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-def to_csv(frame: pl.DataFrame) -> str:
+def to_csv(frame: "pl.DataFrame") -> str:
     """CSV in which text that a spreadsheet would run as a formula starts with an apostrophe."""
+    import polars.selectors as cs  # not at the top: a recalled answer is written without Polars
+
     text = (cs.string(include_categorical=True) | cs.enum()).cast(pl.String)
     return frame.with_columns(text.str.replace(r"^[=+\-@\t\r]", "'$0")).write_csv()

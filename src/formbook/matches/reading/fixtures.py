@@ -79,7 +79,7 @@ def refuse_misspelt(rows: pl.DataFrame, new: Collection[str], decisions: Decisio
                 }
                 meant = [it for it in sorted(rivals & known) if alike(team, it)]
                 if (meant and appearances[team] < 3) or (full and row["listed"]):
-                    hint = did_you_mean(team, meant or known)
+                    hint = f" Did you mean {meant[0]!r}?" if meant else did_you_mean(team, known)
                     raise InputError(
                         f"{decisions.place(row)}: {team!r} has no result in the data.{hint} "
                         "Correct it, or give it in --aliases (as its own alias, if it is new). "

@@ -1,11 +1,13 @@
 """What the library says to its user: errors, notices, progress, and phrases for them."""
 
 import logging
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 log = logging.getLogger("formbook")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 Progress = Callable[[int, int], None]
 """Called with the steps done and the steps in all."""
@@ -18,6 +20,11 @@ class InputError(ValueError):
 def notice(message: str) -> None:
     """Tell the user of a decision made for them, through the `formbook` logger."""
     log.warning(message)
+
+
+def printable(text: str) -> str:
+    """The text without the control characters that could steer a terminal."""
+    return "\n".join(_CONTROL.sub(" ", line) for line in text.split("\n"))
 
 
 def no_progress(done: int, total: int) -> None:

@@ -9,7 +9,7 @@ import typer
 
 from formbook.cli import backtest, data, draft, forecast, matches, report, simulate
 from formbook.cli.passwords import PasswordHidingGroup
-from formbook.messages import InputError, log
+from formbook.messages import InputError, log, printable
 
 app = typer.Typer(
     cls=PasswordHidingGroup,
@@ -33,8 +33,6 @@ app.add_typer(draft.app, name="draft")
 
 class _ToStandardError(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        from formbook.cli.output import printable
-
         # Looked up each time, because a progress bar stands in for it while it shows.
         print(printable(record.getMessage()), file=sys.stderr)
 

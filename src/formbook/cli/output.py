@@ -10,13 +10,12 @@ import polars as pl
 from rich.cells import cell_len
 
 from formbook.cli.options import Format
-from formbook.messages import InputError
+from formbook.messages import InputError, printable
 from formbook.tables.write import refuse_input, to_csv, write_file
 
 View = Callable[[], Iterable[str]]
 """Yields the blocks of a result as people read it: sentences and `table`s."""
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NUMBER = re.compile(r"[-+<>±]?[\d.,]+%?|-?")
 
 
@@ -63,16 +62,11 @@ def _refuse_binary_name(path: Path) -> None:
         raise InputError(f"Cannot write {path.suffix} files. End the name in .csv, .json or .txt.")
 
 
-def printable(text: str) -> str:
-    """The text without the control characters that could steer a terminal."""
-    return "\n".join(_CONTROL.sub(" ", line) for line in text.split("\n"))
-
-
 def table(frame: pl.DataFrame, title: str = "", **formats: str) -> str:
     """Aligned columns. `formats` gives a format spec by column name, such as `Home=".0%"`."""
 
     def cell(value: Any, spec: str) -> str:
-        return "" if value is None else _CONTROL.sub(" ", format(value, spec))
+        return "" if value is None else printable(format(value, spec)).replace("\n", " ")
 
     columns = []
     for column in frame:

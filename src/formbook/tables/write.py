@@ -48,5 +48,5 @@ def to_csv(frame: "pl.DataFrame") -> str:
     """CSV in which text that a spreadsheet would run as a formula starts with an apostrophe."""
     import polars.selectors as cs  # not at the top: a recalled answer is written without Polars
 
-    text = (cs.string(include_categorical=True) | cs.enum()).cast(pl.String)
+    text = (cs.string(include_categorical=True) | cs.enum()).cast(str)
     return frame.with_columns(text.str.replace(r"^[=+\-@\t\r]", "'$0")).write_csv()

@@ -8,7 +8,7 @@ import typer
 
 from formbook.cli.draft_options import load
 from formbook.cli.options import ColumnOption, MirrorOption
-from formbook.messages import progress_bar
+from formbook.messages import printable, progress_bar
 
 
 def fetch(
@@ -23,7 +23,7 @@ def fetch(
     """
     import polars as pl
 
-    from formbook.cli.output import printable, table
+    from formbook.cli.output import table
     from formbook.draft.sources import fetch as sources
     from formbook.draft.sources.publishers import CREDIT
 
@@ -67,7 +67,7 @@ def export(
     """Write the tables, features and labels to a database: all of them or none."""
     import polars as pl
 
-    from formbook.cli.output import printable, table
+    from formbook.cli.output import table
     from formbook.draft.sources.export import export as export_tables
     from formbook.tables.addresses import hide_password
 

@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import subprocess
 import sys
 
@@ -134,3 +135,9 @@ def test_a_repeated_forecast_is_recalled_until_a_file_changes(cli, results, cach
         "date,league,home,away,home_score,away_score\n2014-01-18,Wood,Ash,Fir,0,9\n"
     )
     assert cli(*command).out != first.out
+
+
+def test_redirected_output_is_utf8_whatever_the_code_page():
+    command = [sys.executable, "-m", "formbook", "inspect"]
+    printed = subprocess.check_output(command, env={**os.environ, "PYTHONIOENCODING": "cp1252"})
+    assert "Österreichische" in printed.decode()

@@ -43,6 +43,8 @@ def main(args: list[str] | None = None) -> None:
         # at exit, would take a quarter of a short command's time.
         gc.set_threshold(1_000_000)
         atexit.register(gc.freeze)
+        # Windows would write redirected output in a code page that lacks many teams' letters.
+        sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     handler = _ToStandardError()
     log.addHandler(handler)
     try:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from formbook.matches.fitting import ModelChoice, as_results, fit, saved_parameters
 from formbook.matches.model import CHANCES, MATCH, Model
 from formbook.matches.odds import OUTCOMES, market_probabilities
-from formbook.matches.results import parse_day
+from formbook.matches.results import PLAYED, parse_day
 from formbook.matches.scoring import compare, flat_stakes, match_scores
 from formbook.messages import InputError, Progress, counted, no_progress
 from formbook.numerics.intervals import calibration
@@ -57,7 +57,7 @@ class Backtest:
         metric, `_diff` is model minus baseline, and `_low` and `_high` bound its 95% interval.
         """
         *rivals, last = self.models
-        baselines = [BASE_RATES, *([last] if rivals else []), *self.market_columns()]
+        baselines = [BASE_RATES, *([last] if rivals else []), *self._markets]
         groups = self.matches.with_row_index("row").group_by(by or pl.lit(0)).agg("row")
         rows = []
         for key, members in sorted(groups.iter_rows()):
@@ -87,7 +87,7 @@ class Backtest:
     def calibration(self) -> pl.DataFrame:
         """How often outcomes came true, by the probability that each forecaster gave them."""
         tables = []
-        for name in [*self.models, *self.market_columns()]:
+        for name in [*self.models, *self._markets]:
             known = ~np.isnan(self.chances[name])
             table = calibration(self.chances[name][known], self._happened[known])
             tables.append(table.select(pl.lit(name).alias("model"), pl.all()))
@@ -96,7 +96,7 @@ class Backtest:
     def betting(self) -> pl.DataFrame:
         """The yield of flat stakes on each model's apparent edges, with its 95% interval."""
         rows = []
-        for market in self.market_columns():
+        for market in self._markets:
             odds = self.matches.select(f"{MARKETS[market]}_{o}" for o in OUTCOMES).to_numpy()
             priced = np.where(np.isnan(self.chances[market]), np.nan, odds)
             for name in self.models:
@@ -115,6 +115,10 @@ class Backtest:
             verdict = "An edge, at these prices." if row["edge"] else "No edge."
             sentences.append(f"{row['model']} against {row['prices']}: {found}. {verdict}")
         return sentences
+
+    @property
+    def _markets(self) -> list[str]:
+        return [market for market in MARKETS if market in self.chances]
 
     @cached_property
     def _happened(self) -> NDArray[np.bool_]:
@@ -152,7 +156,7 @@ def backtest(
 
     played = results.matches.drop_nulls("home_score")
     first = _first_day(start, played, seen)
-    is_scored = (pl.col("date") >= first) & pl.col("home_score").is_not_null()
+    is_scored = (pl.col("date") >= first) & PLAYED
     scored, training = played.filter(is_scored), played.filter(~is_scored)
     if scored.is_empty() or training.is_empty():
         span = f"run from {played['date'][0]} to {played['date'][-1]}"

@@ -55,9 +55,9 @@ def fit(
 
     saved = saved_parameters(model)
     sport = describe_sport(played)
-    goal_like = sport.goal_like
-    design = design_named(saved.model if saved else str(model or ("goals" if goal_like else "elo")))
-    if design.name == "goals" and not goal_like:
+    suited = "goals" if sport.goal_like else "elo"
+    design = design_named(saved.model if saved else str(model or suited))
+    if design.name == "goals" and not sport.goal_like:
         raise InputError(
             "These scores are too high, or too seldom level, for goals. Use the model elo."
         )
@@ -67,8 +67,10 @@ def fit(
     ):
         raise InputError("The season reset is from 0 to 1, and applies to fitting an Elo model.")
 
-    allowed = parse_signals(signals) & design.signals
-    if signals is not None and (unused := parse_signals(signals) - (allowed & signals_in(played))):
+    asked = parse_signals(signals)
+    allowed = asked & design.signals
+    usable = allowed & signals_in(played)
+    if signals is not None and (unused := asked - usable):
         cause = (
             "the results have none"
             if unused <= design.signals
@@ -80,7 +82,6 @@ def fit(
         kept = sorted(allowed & parse_signals(saved.signals))
         return Model(msgspec.structs.replace(saved, signals=kept), results)
 
-    usable = allowed & signals_in(played)
     memory = _memory(played, design.name, sorted(usable), fixed, seed) if remember else None
     if memory:
         with suppress(InputError):

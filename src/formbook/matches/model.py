@@ -46,8 +46,9 @@ class Model:
 
     def describe(self) -> str:
         """A sentence that names the model, its signals and what it was fitted on."""
-        record, signals = self.parameters.fit, parse_signals(self.parameters.signals)
-        used = [name for name in SIGNALS if name in signals & signals_in(self.results.matches)]
+        record = self.parameters.fit
+        signals = parse_signals(self.parameters.signals) & signals_in(self.results.matches)
+        used = [name for name in SIGNALS if name in signals]
         using = f" (signals: {', '.join(used)})" if len(self.design.signals) > 1 else ""
         if record is None:
             return f"Model: {self.name}{using}, with given parameters."

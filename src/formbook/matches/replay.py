@@ -60,12 +60,14 @@ class Population:
             block[:] = settings[..., i * WIDTH : (i + 1) * WIDTH]
             for carried in (state.teams, state.leagues, state.loss):
                 carried.fill(0)
-        elsewhere = self._blocks[1:] if self._pool else []
-        running = [self._pool.submit(self._run, *block) for block in elsewhere if self._pool]
-        for block, state in self._blocks[: len(self._blocks) - len(elsewhere)]:
-            self._run(block, state)
-        for task in running:
-            task.result()
+        if self._pool:
+            running = [self._pool.submit(self._run, *other) for other in self._blocks[1:]]
+            self._run(*self._blocks[0])
+            for task in running:
+                task.result()
+        else:
+            for block, state in self._blocks:
+                self._run(block, state)
         return np.concatenate([state.loss for _, state in self._blocks])
 
 

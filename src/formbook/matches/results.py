@@ -35,6 +35,7 @@ KNOWN_AFTER_KICK_OFF = [
 ]
 
 PLAYED = pl.col("home_score").is_not_null()
+MARGIN = pl.col("home_score") - pl.col("away_score")
 
 _ROUND = pl.duration(days=6)
 _LONG_AGO = pl.duration(days=60)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from formbook.matches.divisions import appearances
 from formbook.matches.membership import Entry, Move, entries
+from formbook.matches.results import MARGIN, PLAYED
 from formbook.matches.stakes import idleness
 
 EPOCH = date(1970, 1, 1)
@@ -147,7 +148,6 @@ def _latest(starts: NDArray[Any], fixtures: NDArray[Any], side: str) -> NDArray[
 
 
 def _match_records(matches: pl.DataFrame, teams: pl.Enum, leagues: pl.Enum) -> NDArray[Any]:
-    margin = pl.col("home_score") - pl.col("away_score")
     numbers = {
         "home_score": pl.col("home_score"),
         "away_score": pl.col("away_score"),
@@ -156,14 +156,14 @@ def _match_records(matches: pl.DataFrame, teams: pl.Enum, leagues: pl.Enum) -> N
         # Ratings carry their tier's offset from the start. A forecast takes back the part of it
         # that only later results reveal.
         "unshown_tiers": pl.lit(0),
-        "home_won": margin > 0,
-        "away_won": margin < 0,
+        "home_won": MARGIN > 0,
+        "away_won": MARGIN < 0,
     }
     fields = matches.select(
         pl.col("home", "away").cast(teams).to_physical().cast(pl.UInt32),
         pl.col("league").cast(leagues).to_physical().cast(pl.UInt32),
         day=pl.col("date").to_physical(),
-        played=margin.is_not_null().cast(pl.UInt32),
+        played=PLAYED.cast(pl.UInt32),
         **{name: value.cast(pl.Float32).fill_null(0) for name, value in numbers.items()},
     )
     return fields.to_numpy(structured=True)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from formbook.matches.models import SIGNALS
 from formbook.matches.odds import market_probabilities, remove_margin
+from formbook.matches.results import PLAYED
 from formbook.messages import InputError
 
 STATISTICS = {"shots_on_target": "shots", "shots": "shots", "corners": "shots", "xg": "xg"}
@@ -53,7 +54,7 @@ def observe(matches: pl.DataFrame, signals: frozenset[str]) -> NDArray[Any]:
     for name in (name for name, signal in STATISTICS.items() if signal in signals):
         home, away = pl.col(f"home_{name}"), pl.col(f"away_{name}")
         # Nought for both sides is how sources write "not counted".
-        known = (home + away > 0) & pl.col("home_score").is_not_null()
+        known = (home + away > 0) & PLAYED
         total = pl.when(known).then(home + away)
         usual = total.ewm_mean(half_life=_HALF_LIFE, ignore_nulls=True).over("league")
         values = matches.select(

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from formbook.matches.results import MARGIN
+
 FOOTBALL_DRAWS = 0.25
 FOOTBALL_MARGIN = 1.4
 _PRIOR_MATCHES = 20
@@ -17,7 +19,7 @@ class Sport:
 
 
 def describe_sport(played: pl.DataFrame) -> Sport:
-    margin = (pl.col("home_score") - pl.col("away_score")).abs()
+    margin = MARGIN.abs()
     count, draws, margins, scores, only_winners = played.select(
         count=pl.len(),
         draws=(margin == 0).sum(),

@@ -10,6 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from formbook.matches.membership import Entry
+from formbook.matches.results import MARGIN, PLAYED
 
 PLACES = {1: 0.8, 2: 0.5, 4: 0.5, 6: 0.4, -4: 0.3, -3: 0.9, -2: 0.2}
 """How much it usually matters to finish within the top 1, 2, 4 or 6, or clear of the bottom few."""
@@ -24,7 +25,6 @@ _FEWEST_TEAMS = 10
 def idleness(matches: pl.DataFrame, entries: list[Entry]) -> NDArray[np.float32]:
     """The home team's idleness less the away team's, each from 0 to 1; 0 outside divisions."""
     sizes = Counter((entry.league, entry.season) for entry in entries)
-    margin = pl.col("home_score") - pl.col("away_score")
     rows = (
         matches.lazy()
         .with_row_index("row")
@@ -36,8 +36,8 @@ def idleness(matches: pl.DataFrame, entries: list[Entry]) -> NDArray[np.float32]
             day=pl.col("date").to_physical(),
             home=pl.col("home").cast(pl.Categorical).to_physical(),
             away=pl.col("away").cast(pl.Categorical).to_physical(),
-            played=margin.is_not_null(),
-            sign=margin.sign().fill_null(0),
+            played=PLAYED,
+            sign=MARGIN.sign().fill_null(0),
         )
         .collect()
     )

@@ -3,13 +3,13 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 from plotly.graph_objects import Figure
 
 from formbook.matches.model import Model
 from formbook.matches.models import classic_elo
 from formbook.matches.models.elo import Chances, Settings, chances, learn, multiplier
+from formbook.matches.results import MARGIN
 from formbook.messages import InputError
 from formbook.numerics.compile import kernel
 from formbook.report.theme import BLUE, GREY, OUTCOMES, SYMBOLS, Trace, axis, figure
@@ -103,7 +103,7 @@ def _settings(model: Model, league: str | None) -> Settings:
 
 
 def _widest_margin(model: Model) -> int:
-    margin = (pl.col("home_score") - pl.col("away_score")).abs()
+    margin = MARGIN.abs()
     return max(6, int(model.results.matches.select(margin.quantile(0.99)).item()))
 
 

@@ -170,3 +170,11 @@ def test_strong_teams_that_open_late_have_not_left():
     known = entries(invented.read(pl.concat([first, opening])).matches)
     assert {entry.team: entry.replaces for entry in known}["Teak"] == tuple(order[-3:])
     assert {entry.team for entry in known if entry.season == "2011-12"} == {*order, "Teak"}
+
+
+def test_teams_outside_divisions_are_still_rated_long_after_the_data_ends():
+    league = invented.league(1)
+    uneven = league.filter(pl.col("home").is_in(TOWNS[:4]))
+    assert entries(invented.read(uneven).matches) == []
+    ratings = fb.fit(invented.read(uneven), as_of="2030-01-01").ratings()
+    assert ratings["rating"].is_finite().sum() == 12

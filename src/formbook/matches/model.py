@@ -153,7 +153,7 @@ class Model:
         leagues = {e.team: e.league if seasons[e.league] == e.season else None for e in begun}
         names = self.schedule.leagues.categories
         unattached = pl.lit(names[0] if len(names) == 1 else NO_LEAGUE)
-        active = pl.when(pl.col("latest") > self.today - _DORMANT).then(unattached)
+        active = pl.when(pl.col("latest") > pl.col("latest").max() - _DORMANT).then(unattached)
         league = pl.col("team").replace_strict(leagues, default=active, return_dtype=pl.String)
         return self._careers.select("team", "matches", league=league).drop_nulls()
 

@@ -47,30 +47,33 @@ def dates(
     if order not in (None, *ORDERS):
         raise InputError(f"The date order {order!r} is not one of {', '.join(ORDERS)}.")
     typed = table.cells(column)
+    if not typed.count():
+        return typed.clear().cast(pl.Date).clear(len(typed))
     if typed.dtype.is_temporal() and typed.dt.year().is_between(*_YEARS).all():
         return typed.dt.date()
-    cells = table.frame.select("_sheet", cell=typed.cast(pl.String))
-    readings = _readings(cells["cell"].unique().drop_nulls())
-    cells = cells.join(readings, on="cell", how="left", maintain_order="left")
-    cause = "is not a date. Write it as 2024-01-31."
-    none = cells.select(pl.all_horizontal(pl.col(ORDERS).is_null())).to_series()
-    if (faulty := none & ~cells["blank"]).any():
-        words = re.findall(r"[^\W\d]+|\d+", cells["cell"].filter(faulty)[0].casefold())
-        if sum(map(str.isdigit, words)) == 1 and not _MONTH.keys().isdisjoint(words):
-            cause = "lacks a year or a day. Write it as 2024-01-31."
-        table.refuse(faulty, cause, column)
+    written = typed.cast(pl.String).fill_null("")
+    distinct = written.unique()
+    index = written.cast(pl.Enum(distinct)).to_physical()
+    readings = _readings(distinct)
+    is_date = readings.select(pl.any_horizontal(pl.col(ORDERS).is_not_null())).to_series()
+    if (faulty := ~is_date & ~readings["blank"]).any():
+        faulty = faulty.gather(index)
+        words = re.findall(r"[^\W\d]+|\d+", written.filter(faulty)[0].casefold())
+        is_part = sum(map(str.isdigit, words)) == 1 and not _MONTH.keys().isdisjoint(words)
+        cause = "lacks a year or a day" if is_part else "is not a date"
+        table.refuse(faulty, f"{cause}. Write it as 2024-01-31.", column)
     if readings["dmy"].equals(readings["mdy"]) and readings["dmy"].equals(readings["ymd"]):
-        return cells["dmy"].alias(column)
+        return readings["dmy"].gather(index).alias(column)
 
+    cells = readings.select(ORDERS)[index].with_columns(table.frame["_sheet"])
     orders = _orders(table, column, cells, order, usual or {})
     chosen = pl.coalesce(
         pl.when(pl.col("_sheet").is_in([sheet for sheet in orders if orders[sheet] == it])).then(it)
-        for it in ORDERS
+        for it in set(orders.values())
     )
     values = cells.select(chosen).to_series().alias(column)
-    if (wrong := values.is_null() & ~none).any():
-        index = wrong.arg_true()[0]
-        taken = orders[cells["_sheet"][index]]
+    if (wrong := values.is_null() & is_date.gather(index)).any():
+        taken = orders[cells["_sheet"].filter(wrong)[0]]
         cause = f"is not in the order {taken} of this column. Write every date the same way."
         table.refuse(wrong, cause, column)
     return values
@@ -116,7 +119,7 @@ def _readings(cells: pl.Series) -> pl.DataFrame:
     if texts.str.contains(r"^1\.\d{5,}[Ee]\+12$").any():
         whole = texts.cast(pl.Float64, strict=False).cast(pl.Int64, strict=False).cast(pl.String)
         texts = whole.zip_with(texts.str.ends_with("+12"), texts).fill_null(texts)
-    unusual = texts.filter(~texts.str.contains(_THREE)).unique()
+    unusual = texts.filter(~texts.str.contains(_THREE) & (texts != "")).unique()
     if len(unusual):
         texts = texts.replace(unusual, [_in_digits(text) for text in unusual])
     parts = texts.str.extract_groups(_THREE).struct.unnest()
@@ -129,7 +132,7 @@ def _readings(cells: pl.Series) -> pl.DataFrame:
             mdy=pl.when(long).then(iso).otherwise(_date("c", "a", "b")),
             ymd=iso,
         )
-        .with_columns(cell=cells, blank=texts == "")
+        .with_columns(blank=texts == "")
         .collect()
     )
 

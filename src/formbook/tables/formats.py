@@ -9,7 +9,9 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -38,7 +40,8 @@ class NotATable(InputError):
         return f"Skipped {str(self).split('. ')[0].rstrip('.')}."
 
 
-class Sheet(NamedTuple):
+@dataclass(frozen=True)
+class Sheet:
     name: str
     source: Source
     text: bytes
@@ -63,11 +66,15 @@ class Sheet(NamedTuple):
                 yield _UNIT.join(cell or "" for cell in row.cast(pl.String).row(0)), end
 
     def count_rows(self, start: int) -> int:
-        """From a place on. NumPy counts lines ten times as fast as `bytes.count`."""
+        """From a place on."""
         if self.frame is not None:
             return self.frame.height - start
-        codes = np.frombuffer(self.text, np.uint8)[start:]
-        return int(np.count_nonzero(codes[:-1] == ord("\n"))) + bool(len(codes))
+        return self.lines - self.text.count(b"\n", 0, start) if start < len(self.text) else 0
+
+    @cached_property
+    def lines(self) -> int:
+        """NumPy counts them ten times as fast as `bytes.count`."""
+        return int(np.count_nonzero(np.frombuffer(self.text, np.uint8)[:-1] == ord("\n"))) + 1
 
 
 def open_sheets(source: Source) -> list[Sheet]:
@@ -124,7 +131,7 @@ def refuse_too_many(rows: int, name: str) -> None:
 def _without_bare_returns(text: bytes) -> bytes:
     """Polars takes Unix and Windows line ends, but not those of old Macs."""
     codes = np.frombuffer(text, np.uint8)
-    if b"\r" in text and ((codes[:-1] == ord("\r")) & (codes[1:] != ord("\n"))).any():
+    if b"\r" in text and (codes[np.flatnonzero(codes[:-1] == ord("\r")) + 1] != ord("\n")).any():
         return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return text
 

@@ -53,7 +53,7 @@ def _written_by_people(
     table: Table, column: str, plain: pl.Series, whole: bool, small: bool
 ) -> pl.Series:
     """Each sheet's column has one decimal mark, which its cells vote on."""
-    cells = table.frame.select("_sheet", pl.col(column).cast(pl.String))
+    cells = pl.DataFrame([table.frame["_sheet"], table.cells(column).cast(pl.String)])
     odd = cells.filter(cells[column].is_not_null() & ~plain.is_finite().fill_null(False))
     distinct = cells.filter(pl.col("_sheet").is_in(odd["_sheet"].unique().to_list()))
     distinct = distinct.drop_nulls().unique(maintain_order=True)

@@ -157,21 +157,23 @@ def _parse(texts: Sequence[Headed], decimals: Collection[str]) -> pl.LazyFrame:
         pieces.append(body := memoryview(sheet.text)[own.body :])
         if body and not sheet.text.endswith(b"\n"):
             pieces.append(b"\n")
+    number, text = pl.Float32(), pl.String()
     return pl.scan_csv(
         b"".join(pieces),
         separator=header.separator,
         quote_char=None,
-        schema={name: pl.Float32 if name in decimals else pl.String for name in names},
+        schema={name: number if name in decimals else text for name in names},
         truncate_ragged_lines=True,
-    ).select(*header.positions, _BEYOND)
+    ).select(cs.by_name(*header.positions, _BEYOND))
 
 
 def _stacked(parts: Sequence[pl.LazyFrame]) -> pl.LazyFrame:
     """A column on whose type the sheets differ becomes text, which can hold them all."""
     typed = {column for part in parts for column in part.collect_schema().items()}
     types = Counter(name for name, _ in typed)
-    mixed = cs.by_name(*(name for name in types if types[name] > 1), require_all=False)
-    return pl.concat([part.cast({mixed: pl.String}) for part in parts], how="diagonal")
+    if mixed := [name for name in types if types[name] > 1]:
+        parts = [part.cast({cs.by_name(mixed, require_all=False): pl.String}) for part in parts]
+    return pl.concat(parts, how="diagonal")
 
 
 def without_filler(table: Table, layout: Layout, tell: Tell) -> Table:
@@ -181,22 +183,12 @@ def without_filler(table: Table, layout: Layout, tell: Tell) -> Table:
             table.cells(_BEYOND).str.strip_chars() != "",
             "the row has more cells than the header. Put quotes around any that holds a separator.",
         )
-    table = Table(table.frame.drop(_BEYOND, strict=False), table.origins)
+    table = Table(pl.DataFrame([it for it in table.frame if it.name != _BEYOND]), table.origins)
     first = layout.required[0]
-    headers = list({origin.header.spelling(first) for origin in table.origins})
-    odd = pl.any_horizontal(pl.col(layout.required).is_null())
-    for column in table.frame.select(cs.by_name(*layout.required) & cs.string()):
-        distinct = column.unique()
-        words = distinct.str.strip_chars(" \t\n\xa0\ufeff-:")
-        if len(filler := distinct.filter(words.is_in(["", *headers, *_TOTALS]))):
-            odd |= pl.col(column.name).is_in(filler.implode())
-    if layout.sides and all(table.frame[side].dtype == pl.String for side in layout.sides):
-        # A heading that spans a web page's table is copied into every cell.
-        odd |= pl.col(layout.sides[0]) == pl.col(layout.sides[-1])
-    indices = table.frame.select(odd.alias("_index")).to_series().arg_true()
-    if indices.is_empty():
+    odd = _may_be_filler(table, layout)
+    if not odd.any():
         return table
-    suspects = table.frame[indices].with_columns(indices)
+    suspects = table.frame.filter(odd).with_columns(_index=odd.arg_true())
     cells = pl.exclude("^_.*$").cast(pl.String).str.replace_all("\n", " ")
     line = pl.concat_str(cells, separator="\n", ignore_nulls=True)
     suspects = suspects.select("_index", "_sheet", "_row", pl.col(first).cast(pl.String), line=line)
@@ -222,3 +214,20 @@ def without_filler(table: Table, layout: Layout, tell: Tell) -> Table:
             "taken for a heading, note or total."
         )
     return table.filter(pl.repeat(True, len(table), eager=True).scatter(dropped, False))
+
+
+def _may_be_filler(table: Table, layout: Layout) -> pl.Series:
+    """A quick test, of the required columns alone."""
+    headers = {origin.header.spelling(layout.required[0]) for origin in table.origins}
+    odd = pl.repeat(False, len(table), eager=True)
+    for cells in map(table.cells, layout.required):
+        odd |= cells.is_null()
+        if cells.dtype == pl.String:
+            distinct = cells.unique()
+            words = distinct.str.strip_chars(" \t\n\xa0\ufeff-:")
+            if len(filler := distinct.filter(words.is_in(["", *headers, *_TOTALS]))):
+                odd |= cells.is_in(filler.implode())
+    sides = list(map(table.cells, layout.sides))
+    if sides and all(side.dtype == pl.String for side in sides):
+        odd |= sides[0].eq_missing(sides[-1])  # a web page's heading is copied into every cell
+    return odd

@@ -64,15 +64,20 @@ class Table:
         return Table(self.frame.filter(keep), self.origins)
 
     def only(self, columns: Iterable[str]) -> "Table":
+        """Use it before any expression: Polars first copies a whole frame that is in pieces."""
         kept = [column for column in ("_sheet", "_row", *columns) if column in self]
         return Table(pl.DataFrame([self.frame[column] for column in kept]), self.origins)
+
+    def with_cells(self, *columns: pl.Series) -> "Table":
+        """The table with these columns, in place of any of their names."""
+        cells = {column.name: column for column in (*self.frame, *columns)}
+        return Table(pl.DataFrame(cells), self.origins)
 
     def blanked(self, column: str, where: pl.Series) -> "Table":
         """The table with some cells of a column emptied."""
         if not where.any():
             return self
-        cells = pl.when(~where).then(self.cells(column)).alias(column)
-        return Table(self.frame.with_columns(cells), self.origins)
+        return self.with_cells(pl.select(pl.when(~where).then(self.cells(column))).to_series())
 
     def cells(self, column: str) -> pl.Series:
         """A column as it was read; all null if no sheet has it."""
@@ -108,7 +113,7 @@ class Table:
     def refuse(self, faulty: pl.Series, cause: str, column: str | None = None) -> None:
         """Raise for the faulty rows, if there are any. The cause is that of the first."""
         if faulty.any():
-            rows = self.frame.select("_sheet", "_row").filter(faulty)
+            rows = self.only([]).frame.filter(faulty)
             raise BadRows(self.describe(faulty.arg_true()[0], cause, column), rows)
 
     def without(self, fault: BadRows) -> "Table":

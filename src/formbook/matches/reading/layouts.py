@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from formbook.matches.names import facts, fold
-from formbook.matches.reading.odds import PRICE_COLUMNS
+from formbook.matches.reading.odds import HANDICAP_COLUMNS, PRICE_COLUMNS
 from formbook.matches.results import STATISTICS
 from formbook.messages import some
 from formbook.tables.headers import Dialect, Layout, Shape
@@ -81,7 +81,7 @@ def _extras(headers: Mapping[int, str], shape: str | None) -> dict[str, int]:
 
 RESULTS = Layout(
     "results table",
-    {column: [] for column in PRICE_COLUMNS} | facts("columns")["columns"],
+    {column: [] for column in PRICE_COLUMNS + HANDICAP_COLUMNS} | facts("columns")["columns"],
     required=("date", "home", "away"),
     sides=("home", "away"),
     decimals={*STATISTICS, *PRICE_COLUMNS},

@@ -1,7 +1,7 @@
 """Bookmakers' odds, as decimals. All of a row's odds on one market come from one bookmaker."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -41,13 +41,9 @@ _MARKETS = {
     ],
 }
 """For each market, the books that may hold it, best first. The first is also the output's."""
-PRICE_COLUMNS = [
-    column
-    for books in _MARKETS.values()
-    for book in books
-    for column in (*book.prices, book.handicap)
-    if column
-]
+PRICE_COLUMNS = [it for books in _MARKETS.values() for book in books for it in book.prices]
+HANDICAP_COLUMNS = [line for _, line in _PREFIXES["handicaps"]]
+"""These are read as text, since a quarter of a goal may be written "-0.5,-1"."""
 
 _FRACTION = r"(?i)^\s*(\d+\s*/\s*[1-9]\d*|ev(s|ens?)?)\s*$"
 _PICK = ("pk", "pick", "pick'em", "pickem", "even", "ev")  # a line of 0
@@ -61,17 +57,18 @@ def read_odds(table: Table, date: pl.Series) -> pl.DataFrame:
     columns = {"spread": _spread(table), "total_line": _line(table, "total_line")}
     bad = np.zeros(len(table), bool)
     late = (date >= _OUTDATED["since"]).fill_null(False).to_numpy()
+    handicaps = {it: _line(table, it) for it in HANDICAP_COLUMNS}
     for market, known in _MARKETS.items():
         books = [it for it in known if it.prices[0] in table and it.prices[-1] in table]
         if not books:
             continue
-        prices, source = _choose(table, books, late, bad)
+        prices, source = _choose(table, books, handicaps, late, bad)
         for name, values in zip(known[0].prices, prices, strict=True):
             columns[name] = pl.Series(values, nan_to_null=True)
         if market == "spread":
             for number, book in enumerate(books):
                 if book.handicap and (own := pl.Series(source == number)).any():
-                    line = 0 - _line(table, book.handicap)
+                    line = 0 - handicaps[book.handicap]
                     columns["spread"] = line.zip_with(own, columns["spread"])
         elif market == "totals":
             lined = table.of_sheets(lambda it: "total_line" in it.header.positions).to_numpy()
@@ -86,7 +83,11 @@ def read_odds(table: Table, date: pl.Series) -> pl.DataFrame:
 
 
 def _choose(
-    table: Table, books: Sequence[Book], late: np.ndarray, bad: np.ndarray
+    table: Table,
+    books: Sequence[Book],
+    handicaps: Mapping[str, pl.Series],
+    late: np.ndarray,
+    bad: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each row's prices, [outcome, row], and the number of their book. Marks the `bad` rows."""
     chosen = np.full((len(books[0].prices), len(table)), np.nan, np.float32)
@@ -99,21 +100,23 @@ def _choose(
         if wanted.any():
             wanted &= table.cells(book.prices[0]).is_not_null().to_numpy()
         if book.handicap and wanted.any():
-            wanted &= np.abs(_line(table, book.handicap).to_numpy()) < _LARGEST_HANDICAP
+            wanted &= np.abs(handicaps[book.handicap].to_numpy()) < _LARGEST_HANDICAP
         if not wanted.any():
             continue
-        rows = np.flatnonzero(wanted)
         own = table.only(book.prices).filter(pl.Series(wanted))
         prices = np.array([_prices(own, column) for column in book.prices], np.float32)
         prices = _decimal(prices, own.frame["_sheet"].to_numpy())
         usable = _is_whole(prices, two_way=not book.prefix and len(prices) == 3)
-        bad[rows] |= (prices <= 1).any(axis=0)
-        prices[prices <= 1] = np.nan
+        too_low = prices <= 1
+        prices[too_low] = np.nan
         # No bookmaker's prices add up to far over or under one whole outcome.
         absurd = usable & (np.abs(np.nansum(1 / prices, axis=0) - 1.1) > 0.4)
-        bad[rows] |= absurd
+        bad[wanted] |= too_low.any(axis=0) | absurd
         usable &= ~absurd
-        chosen[:, rows[usable]], source[rows[usable]] = prices[:, usable], number
+        wanted[wanted] = usable
+        source[wanted] = number
+        for outcome, values in zip(chosen, prices, strict=True):
+            outcome[wanted] = values[usable]
     return chosen, source
 
 
@@ -126,8 +129,7 @@ def _line(table: Table, column: str) -> pl.Series:
             return float(text)
         return 0 if text in _PICK else None
 
-    cells = table.cells(column)
-    return cells if cells.dtype == pl.Float32 else table.convert(column, parse, pl.Float32)
+    return table.convert(column, parse, pl.Float32)
 
 
 def _spread(table: Table) -> pl.Series:
@@ -162,7 +164,7 @@ def _prices(table: Table, column: str) -> np.ndarray:
         return prices
     if cells.dtype == pl.String and len(fractions := cells.filter(cells.str.contains(_FRACTION))):
         cells = cells.replace({text: _from_fraction(text) for text in fractions.unique()})
-        table = Table(table.frame.with_columns(cells), table.origins)
+        table = table.with_cells(cells)
     return numbers(table, column, -1e6, 1e6, small=True).to_numpy()
 
 

@@ -1,9 +1,11 @@
-"""A cheap sort for the checks, which every reading runs and which nearly always find nothing."""
+"""Cheap sorts: of numbers that stand for names and dates, in place of those themselves."""
 
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+
+from formbook.matches.results import teams_in
 
 _DAY_BITS = 20
 
@@ -29,3 +31,18 @@ def by_date(hashes: pl.Series, dates: pl.Series) -> ByDate:
     order = np.argsort((group << _DAY_BITS) + (day + 2 ** (_DAY_BITS - 1)).astype(np.uint64))
     group = group[order]
     return ByDate(order, np.cumsum(np.diff(group, prepend=group[:1]) != 0), day[order])
+
+
+def numbered(rows: pl.DataFrame) -> pl.DataFrame:
+    """With leagues and teams as enums, which sort as their names do."""
+    leagues, teams = (pl.Enum(sorted(it)) for it in (rows["league"].unique(), teams_in(rows)))
+    return rows.cast({"league": leagues, "home": teams, "away": teams})
+
+
+def in_order(rows: pl.DataFrame) -> pl.DataFrame:
+    """Sorts in place, a column at a time, so as never to hold two copies of a large table."""
+    keys = ["date", "league", "home", "away", "home_score", "away_score"]
+    order = rows.select(pl.arg_sort_by(keys, nulls_last=True)).to_series()
+    for index in range(rows.width):
+        rows.replace_column(index, rows.to_series(index).gather(order))
+    return rows

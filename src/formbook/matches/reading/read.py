@@ -25,6 +25,7 @@ from formbook.matches.reading.layouts import FIXTURES, RESULTS
 from formbook.matches.reading.league_renames import join_renamed_leagues
 from formbook.matches.reading.leagues import name_leagues
 from formbook.matches.reading.nations import name_nations
+from formbook.matches.reading.ordering import in_order, numbered
 from formbook.matches.reading.repairs import clear_placeholders, set_aside_misdated
 from formbook.matches.reading.rescheduled import drop_relisted, drop_replayed
 from formbook.matches.reading.rows import read_rows
@@ -155,10 +156,11 @@ def _named(
 
 def scheduled(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
     """Each match once, in order, with its season. If all are neutral, blind to who comes first."""
-    rows = rows.with_columns(backward=is_backward(rows))
-    rows = add_seasons(_in_order(count_once(turned(rows, rows["backward"]), decisions)))
+    rows = numbered(rows).with_columns(backward=is_backward(rows))
+    rows = add_seasons(in_order(count_once(turned(rows, rows["backward"]), decisions)))
     rows = drop_relisted(drop_replayed(rows, decisions), decisions)
-    return turned(rows, rows["backward"])
+    names = pl.col("league", "home", "away").cast(pl.String)
+    return turned(rows, rows["backward"]).with_columns(names)
 
 
 def as_matches(rows: pl.DataFrame) -> pl.DataFrame:
@@ -237,12 +239,3 @@ def without_playing_itself(rows: pl.DataFrame, decisions: Decisions) -> pl.DataF
     fault = f"{decisions.place(row)}: {row['home']} plays itself. Correct one name."
     decisions.refuse_rows(fault, int(itself.sum()))
     return rows.filter(~itself)
-
-
-def _in_order(rows: pl.DataFrame) -> pl.DataFrame:
-    """Sorts in place, a column at a time, so as never to hold two copies of a large table."""
-    keys = ["date", "league", "home", "away", "home_score", "away_score"]
-    order = rows.select(pl.arg_sort_by(keys, nulls_last=True)).to_series()
-    for index in range(rows.width):
-        rows.replace_column(index, rows.to_series(index).gather(order))
-    return rows

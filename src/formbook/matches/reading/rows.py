@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import groupby
 
 import polars as pl
 
@@ -43,9 +44,7 @@ def read_rows(
     """Columns that no sheet has are left out, to be added once the rows are in order."""
     parts = []
     sheets = find_tables(sources, layout, columns, decisions.tell, decisions.step)
-    for batch in _batches(_without_lookalikes(sheets, layout, decisions)):
-        table = parse_cells(batch, layout)
-        batch.clear()
+    for table in _in_batches(_without_lookalikes(sheets, layout, decisions), layout):
         earlier = len(decisions.origins)
         decisions.origins += table.origins
         rows = _readable(table, layout, date_order, decisions)
@@ -93,17 +92,18 @@ def _without_lookalikes(
             yield sheet, header
 
 
-def _batches(sheets: Iterable[Headed]) -> Iterator[list[Headed]]:
-    batch, size = [], 0
-    for headed in sheets:
-        batch.append(headed)
-        sheet = headed[0]
+def _in_batches(sheets: Iterable[Headed], layout: Layout) -> Iterator[Table]:
+    """Each batch's text is let go as soon as it is cells."""
+    size = 0
+
+    def batch(headed: Headed) -> int:
+        nonlocal size
+        sheet, before = headed[0], size
         size += len(sheet.text) if sheet.frame is None else int(sheet.frame.estimated_size())
-        if size > _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+        return before // _BATCH_BYTES
+
+    for _, own in groupby(sheets, batch):
+        yield parse_cells(list(own), layout)
 
 
 def _typed(
@@ -137,7 +137,7 @@ def _typed(
     pairs = [column for it in others for column in _pair(table, it.removeprefix("home_"))]
     rows = add_extra_time(rows.hstack([*scores, *read_stages(table)]), table)
     rows = mark_hidden_shoot_outs(rows, table)
-    rows = rows.hstack([*statistics, *starters, *read_odds(table, date), *pairs])
+    rows = rows.hstack([*statistics, *starters, *read_odds(table, date), *pairs]).rechunk()
     return as_home_and_away(place_tournaments(rows, table), table, decisions)
 
 
@@ -169,6 +169,8 @@ def _named_by_id(table: Table, pair: str) -> tuple[pl.Series, pl.Series]:
 def _statistic(table: Table, column: str) -> pl.Series:
     """Some publishers write -1 for a figure that they do not have."""
     cells = table.cells(column)
+    if cells.dtype == pl.Float32 and cells.is_between(0, 999).all():
+        return cells
     unknown = cells == -1 if cells.dtype.is_numeric() else cells.is_in(["-1", "-1.0"])
     return numbers(table.blanked(column, unknown.fill_null(False)), column, 0, 999).cast(pl.Float32)
 

@@ -5,11 +5,13 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import combinations, product
 
+import numpy as np
 import polars as pl
 
 from formbook.matches.leagues.naming import decode, is_cup
 from formbook.matches.names import facts
-from formbook.matches.reading.spells import Club, Spell
+from formbook.matches.reading.ordering import by_date
+from formbook.matches.reading.spells import DAY, Club, Spell
 from formbook.matches.results import PLAYED, by_team
 
 Circle = tuple[str, str]
@@ -100,11 +102,11 @@ def _clashes(
     if not suspects:
         return clashes
     played = by_team(rows).filter(PLAYED, pl.col("team").is_in(list(suspects)))
-    games = played.select(
-        pl.col("league").cast(pl.Categorical),
-        day=pl.col("date").cast(pl.Int32),
-        name=pl.col("team").replace_strict(suspects, default=None).cast(pl.Categorical),
-    ).collect()
+    games = played.select("league", name=pl.col("team").replace(suspects), day=DAY).collect()
+    # Most of these only went down and came up again, and never play in two leagues in a week.
+    turns = by_date(games["name"].hash(), games["day"])
+    if not np.diff(games["league"].hash().to_numpy()[turns.order])[turns.within(6)].any():
+        return clashes
     for unit, span, least, share in (("weeks", 7, 4, 0.6), ("days", 1, 3, 0.15)):
         periods = games.select("name", "league", period=(pl.col("day") + 2) // span).unique()
         busy = periods.filter(pl.len().over("name", "period") > 1)

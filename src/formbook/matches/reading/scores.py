@@ -180,7 +180,7 @@ def _in_two_cells(table: Table) -> tuple[pl.Series, pl.Series, pl.Series]:
     sides = ("home_score", "away_score")
     if has_kicks(table):
         goals = (table.cells(it).cast(pl.String).str.replace(WITH_KICKS, "$1") for it in sides)
-        table = Table(table.frame.with_columns(goals), table.origins)
+        table = table.with_cells(*goals)
     # Nearly every cell is a plain number, and only the others need a closer look.
     worded = table.only(sides)
     for it in sides:

@@ -1,6 +1,7 @@
 """Seasons, from dates and pairings alone: a score must never change where one begins."""
 
 from bisect import bisect
+from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from formbook.matches.reading.playoffs import find_playoffs
+from formbook.matches.results import teams_in
 
 _BREAK = 21
 _SHORT_BREAK = 16  # ends only a season that has overrun its year, as some did in 2020
@@ -25,19 +27,11 @@ class Pairings(NamedTuple):
 
 def add_seasons(rows: pl.DataFrame) -> pl.DataFrame:
     """Fill in `season` and `playoff` where the files do not give them. Rows are in date order."""
-    teams = pl.Enum(rows["home"].unique().append(rows["away"].unique()).unique())
-    leagues = (
-        rows.lazy()
-        .select(
-            "league",
-            pl.col("date").cast(pl.Int32),
-            pl.col("home", "away").cast(teams).to_physical().cast(pl.Int64),
-            "season",
-            said=pl.col("playoff").is_not_null(),
-        )
-        .with_row_index()
-        .collect()
-    )
+    teams = pl.Enum(sorted(teams_in(rows)))
+    sides = pl.col("home", "away").cast(teams).to_physical().cast(pl.Int32)
+    leagues = rows.select(
+        "league", pl.col("date").cast(pl.Int32), sides, "season", pl.col("playoff").is_not_null()
+    ).with_row_index()
     labels: dict[str, int] = {}
     season, playoff = np.zeros(len(rows), np.uint32), np.zeros(len(rows), bool)
     for league in leagues.partition_by("league"):
@@ -45,7 +39,7 @@ def add_seasons(rows: pl.DataFrame) -> pl.DataFrame:
         names, numbers = _seasons(pairings, league["season"])
         index = league["index"].to_numpy()
         season[index] = np.array([labels.setdefault(name, len(labels)) for name in names])[numbers]
-        playoff[index] = find_playoffs(*pairings, numbers, league["said"].to_numpy())
+        playoff[index] = find_playoffs(*pairings, numbers, league["playoff"].to_numpy())
     return rows.with_columns(
         season=pl.Series(list(labels)).gather(season),
         playoff=rows["playoff"].fill_null(pl.Series(playoff)),
@@ -102,16 +96,19 @@ def _is_new_season(pairings: Pairings, start: int, index: int, end: int) -> bool
     fresh = len(coming - known)
     if gap < _BREAK:
         return bool(elapsed >= 365 and fresh >= 2 and len(coming) >= 0.6 * len(known))
-    pairs = home[start:end] << 32 | away[start:end]
-    repeats = (pairs[index - start :, None] == pairs[: index - start]).any(axis=1).mean() > 0.5
     broad = len(coming) >= 0.6 * len(known)  # play-offs bring repeats and new teams, but few
     settled = index - start >= len(known)  # enough has been played to have met every team
     if fresh >= 2 and broad and (settled or gap > 60):
         return True
     if not fresh and _LOCKDOWN[0] <= day[index - 1] <= _LOCKDOWN[1] and day[index] < _LOCKDOWN[2]:
         return False
-    if elapsed >= (300 if broad else 320) or (gap >= 45 and fresh and settled):
-        return bool(fresh or repeats or elapsed >= 350)
+    is_due = elapsed >= (300 if broad else 320) or (gap >= 45 and fresh and settled)
+    if is_due and (fresh or elapsed >= 350):
+        return True
+    pairs = home[start:end].astype(np.int64) << 32 | away[start:end]
+    repeats = (pairs[index - start :, None] == pairs[: index - start]).any(axis=1).mean() > 0.5
+    if is_due:
+        return bool(repeats)
     # Leagues whose teams meet four times start again after their winter break.
     winter = _months(day[index - 1]) % 12 in (10, 11, 0) and gap < 100
     return repeats and not winter and (broad or gap >= 60)
@@ -132,15 +129,15 @@ def _yearly(day: np.ndarray) -> list[int]:
 
 def _labels(seasons: list[np.ndarray], given: pl.Series) -> list[str]:
     """2015-16 in a league that plays through New Year, else 2015."""
-    ends = [_months(days[[0, int(0.85 * (len(days) - 1))]]) for days in seasons]
+    ends = _months(np.array([(it[0], it[int(0.85 * (len(it) - 1))]) for it in seasons])).tolist()
     crossing = [first // 12 != late // 12 for first, late in ends]
     whole = crossing[:-1] if len(crossing) > 1 and not crossing[-1] else crossing
     split = 2 * sum(whole) >= len(whole) or (len(ends) == 1 and ends[0][0] % 12 >= 6)
     years_only = len(given) and given.str.len_chars().max() == 4
-    labels: list[str] = []
+    labels, times = [], Counter[str]()
     for first, _ in ends:
         year = 1970 + (first - 5 * split) // 12
         label = f"{year}-{(year + 1) % 100:02}" if split and not years_only else str(year)
-        earlier = sum(other.partition(" ")[0] == label for other in labels)
-        labels.append(f"{label} ({earlier + 1})" if earlier else label)
+        times[label] += 1
+        labels.append(f"{label} ({times[label]})" if times[label] > 1 else label)
     return labels

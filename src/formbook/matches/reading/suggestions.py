@@ -1,6 +1,7 @@
 """Names that look like one club's. These are only ever suggested: Murcia is not UCAM Murcia."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -35,7 +36,7 @@ def alike(one: str, other: str) -> bool:
 
 def is_within(one: str, other: str, slips: int) -> bool:
     """Whether so many letters added, dropped, changed or swapped turn one into the other."""
-    if abs(len(one) - len(other)) > slips or len({*one} ^ {*other}) > 2 * slips:
+    if (Counter(one) - Counter(other)).total() > slips - max(len(other) - len(one), 0):
         return False  # as most pairs are, which spares the import
     from rapidfuzz.distance import OSA
 

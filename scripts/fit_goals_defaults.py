@@ -10,6 +10,7 @@ from formbook.matches.fitting.search import tune
 from formbook.matches.models import goals
 from formbook.matches.models.goals.settings import IDLE_COST, Settings
 from formbook.matches.reading.read import sample
+from formbook.matches.results import Results
 from formbook.matches.sport import Sport
 
 DEFAULTS = Path(goals.__file__).with_name("defaults.json")
@@ -21,7 +22,7 @@ def fit_defaults() -> dict[str, float]:
 
     played = sample(as_of="2015-07-01").matches.drop_nulls("home_score")
     unfitted = Parameters(model="goals", signals=["goals"], parameters={})
-    fitted = tune(unfitted, replace(goals.SPEC, space=space), played, seed=1).parameters
+    fitted = tune(unfitted, replace(goals.SPEC, space=space), Results(played), seed=1).parameters
     return {name: float(f"{fitted[name]:.2g}") for name in json.loads(DEFAULTS.read_text())}
 
 

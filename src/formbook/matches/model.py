@@ -15,12 +15,13 @@ from numpy.typing import NDArray
 from formbook.matches.adjustments import amounts_in, checked_adjustments, refined
 from formbook.matches.engine.covariates import PER
 from formbook.matches.engine.parameters import Parameters
+from formbook.matches.engine.prepared import observations_of, timeline_of
 from formbook.matches.engine.records import day_number
 from formbook.matches.engine.registry import spec_named
 from formbook.matches.engine.replay import Replay
 from formbook.matches.engine.signals import SIGNALS, parse_signals, signals_in
 from formbook.matches.engine.spec import Spec
-from formbook.matches.engine.timeline import Timeline, build_timeline
+from formbook.matches.engine.timeline import Timeline
 from formbook.matches.forecast_table import forecast_table
 from formbook.matches.knockout import FirstLeg, advancing
 from formbook.matches.leagues.standings import appearances
@@ -87,13 +88,6 @@ class Model:
         """The model with goals or points a match added to teams, such as `{"Tottenham": 0.4}`."""
         more = checked_adjustments(self.results, adjust, self.sport)
         return replace(self, adjustments={**self.adjustments, **more}) if more else self
-
-    def having(self, parameters: Parameters) -> "Model":
-        """Other parameters on the same results, which need not be made into arrays again."""
-        model = replace(self, parameters=parameters)
-        if set(parameters.weights) <= set(self.parameters.weights):
-            vars(model)["timeline"] = self.timeline.with_only(parameters.weights)
-        return model
 
     def save(self, path: str | Path) -> None:
         self.parameters.save(path, self.results.files)
@@ -214,7 +208,7 @@ class Model:
 
     @cached_property
     def timeline(self) -> Timeline:
-        return build_timeline(self.results.matches, self.parameters.weights)
+        return timeline_of(self.results, self.parameters.weights)
 
     @cached_property
     def present(self) -> Present:
@@ -222,10 +216,9 @@ class Model:
 
     @cached_property
     def replay(self) -> Replay:
-        matches, signals = self.results.matches, parse_signals(self.parameters.signals)
         settings = self.parameters.settings(self.timeline.leagues.categories.to_list())
-        observations = self.spec.observe(matches, signals)
-        return Replay(self.spec, matches, self.timeline, observations, settings)
+        seen = observations_of(self.results, self.spec, parse_signals(self.parameters.signals))
+        return Replay(self.spec, self.results.matches, self.timeline, seen, settings)
 
     @cached_property
     def _per_point(self) -> float:

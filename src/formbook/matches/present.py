@@ -1,5 +1,6 @@
 """Where a table of results stands now: its day, its current teams, and any two teams' meeting."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
@@ -66,6 +67,11 @@ class Present:
         rows = self.results.matches.select(*MATCH, "season", "neutral", "home_score", "away_score")
         return rows.filter(pl.col("date") <= self.today)
 
+    @cached_property
+    def _due(self) -> pl.DataFrame:
+        """The coming fixtures of the seasons that have begun."""
+        return self.coming.join(self._past, ["league", "season"], "semi", maintain_order="left")
+
     def hosted(self, fixtures: pl.DataFrame) -> pl.DataFrame:
         """With each fixture between two leagues placed as `meeting` would place it."""
         is_between = pl.col("league") == BETWEEN_LEAGUES
@@ -85,12 +91,14 @@ class Present:
         if home == away:
             raise InputError(f"{home} cannot play itself. Name two teams.")
         past = self._past
-        neutral = neutral or past["neutral"].all()  # in tennis, say, nobody is ever at home
-        coming, played = self.coming, past.filter(PLAYED)
-        if past["neutral"].all():
-            coming, played = (turned(it, it["away"] == home) for it in (coming, played))
-        fixtures = coming.filter(home=home, away=away)
-        fixtures = fixtures.join(past, ["league", "season"], how="semi", maintain_order="left")
+        no_ground = past["neutral"].all()  # in tennis, say, nobody is ever at home
+        neutral = neutral or no_ground
+
+        def between(rows: pl.DataFrame) -> pl.DataFrame:
+            rows = turned(rows, rows["away"] == home) if no_ground else rows
+            return rows.filter(home=home, away=away)
+
+        fixtures = between(self._due)
         if len(fixtures):
             return fixtures.head(1).with_columns(pl.col("neutral") | neutral)
 
@@ -108,27 +116,20 @@ class Present:
             own = past.filter(pl.any_horizontal(pl.col("home", "away") == host))
             league = own["league"].tail(15).mode().min()
         # A pairing that the season still lacks is a league match, with as much at stake as any.
-        rows = past.filter(league=league)
-        met = played.filter(league=league, season=rows["season"].last(), home=home, away=away)
+        season = past["season"].filter(past["league"] == league).last()
+        met = between(past).filter(PLAYED, league=league, season=season)
         is_due = leagues.get(home) == leagues.get(away) == league and met.is_empty()
-        known = {
-            "date": self.today,
-            "league": league,
-            "season": rows["season"][-1] if is_due else None,
-        }
+        known = {"date": self.today, "league": league, "season": season if is_due else None}
         known |= {"home": home, "away": away, "neutral": neutral, "playoff": False}
         return pl.DataFrame([known], schema=self.results.matches.schema)
 
     def tell_if_unlinked(self, row: pl.DataFrame, learns_leagues: bool) -> None:
         """Say so where little or nothing compares the leagues of a `meeting`'s two teams."""
-        (match,), _ = self.timeline.with_only([]).describe(row)
-        known, names = self.timeline.arrays.matches, self.timeline.leagues.categories
-        abroad = known[(known["played"] > 0) & (known["home_top"] != known["away_top"])]
-        tops = {int(match["home_top"]), int(match["away_top"])}
-        fewest = min(((abroad["home_top"] == it) | (abroad["away_top"] == it)).sum() for it in tops)
-        if len(tops) > 1 and (fewest < WELL_COMPARED or not learns_leagues):
-            leagues = sorted(names[top - len(self.timeline.teams.categories)] for top in tops)
+        day, *teams = row.select("date", "home", "away").row(0)
+        tops = sorted({top for team in teams if (top := self.timeline.top_of(team, day))})
+        met = Counter(top for pair in self.timeline.met_abroad for top in pair)
+        if len(tops) > 1 and (min(met[top] for top in tops) < WELL_COMPARED or not learns_leagues):
             notice(
                 "No promotion links {} and {}, so they count as equally strong, apart from what "
-                "matches between their teams show.".format(*leagues)
+                "matches between their teams show.".format(*tops)
             )

@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 import polars as pl
@@ -168,7 +169,11 @@ class Results:
 
     def team(self, name: str) -> str:
         """The table's name for a team, whatever the case, accents or affix typed."""
-        return look_up(name, teams_in(self.matches), self.spellings, "team")
+        return look_up(name, self._teams, self.spellings, "team")
+
+    @cached_property
+    def _teams(self) -> set[str]:
+        return teams_in(self.matches)
 
     def league(self, name: str) -> str:
         """The table's name for a league, whatever the case or accents typed."""

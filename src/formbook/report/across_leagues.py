@@ -63,12 +63,7 @@ def _meetings(model: Model) -> list[tuple[str, ...]]:
     """The pairs of top divisions whose teams have met, where each has played enough others."""
     if not model.parameters.of(None).get("league_sd"):  # it learns no strength for a league
         return []
-    timeline = model.timeline
-    names = dict(enumerate(timeline.leagues.categories, len(timeline.teams.categories)))
-    known = timeline.arrays.matches
-    abroad = known[(known["played"] > 0) & (known["home_top"] != known["away_top"])]
-    tops = zip(abroad["home_top"].tolist(), abroad["away_top"].tolist(), strict=True)
-    pairs = [(names[home], names[away]) for home, away in tops if home in names and away in names]
+    pairs = model.timeline.met_abroad
     count = Counter(top for pair in pairs for top in pair)
     return [
         pair for pair in sorted(set(pairs)) if min(map(count.__getitem__, pair)) >= WELL_COMPARED

@@ -61,8 +61,6 @@ def write_report(
             backtest(results, rivals, season_reset=season_reset, seed=seed, **options)
         )
         tested, shown = list(record.models.values()), _track_record(record)
-        # The backtest has made these results into arrays, which need not be done twice.
-        fitted = tested[0].having(fitted.parameters).adjusted(fitted.adjustments)
     except InputError as error:
         tested, shown = [fitted], {"lacking": str(error)}
     seasons = stories(

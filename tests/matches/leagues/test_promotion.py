@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import formbook as fb
-from formbook.matches.leagues.idleness import idleness
+from formbook.matches.leagues.idleness import idleness, season_lengths
 from formbook.matches.leagues.promotion import Move, entries, moves
 from tests import invented
 from tests.invented import TOWNS
@@ -109,7 +109,8 @@ def test_only_a_team_with_its_place_settled_is_idle():
         away_score=(pl.col("away") == "Ash").cast(int),
     )
     matches = invented.read(frame.drop("^odds_.*$")).matches
-    home, away, _ = idleness(matches, entries(matches), [("Wood", "2010-11")]).T
+    numbered = matches.cast(dict.fromkeys(["home", "away"], pl.Enum(TOWNS)))
+    home, away, _ = idleness(numbered, season_lengths(matches, entries(matches))).T
     rows = matches.with_columns(idle=home - away)
     champion = rows.filter((pl.col("home") == "Ash") | (pl.col("away") == "Ash")).select(
         "date", own=pl.when(pl.col("home") == "Ash").then("idle").otherwise(-pl.col("idle"))

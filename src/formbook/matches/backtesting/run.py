@@ -72,21 +72,24 @@ def backtest(
     if compare is not None:
         others = read_compared(compare, results, first, compare_columns, date_order)
 
+    choices = list(dict.fromkeys(choices))
+    fits: list[list[Model]] = [[] for _ in choices]
+    periods = list(pairwise([first, *(_season_starts(scored) if refit else []), date.max]))
+    for begin, _ in periods:
+        before = Results(played.filter(pl.col("date") < begin), cutoff=begin)
+        for choice, own in zip(choices, fits, strict=True):
+            known = replace(results, cutoff=begin) if saved_parameters(choice) else before
+            fixed = season_reset if len(choices) == 1 or _resets(choice) else None
+            named = own[0].name if own else choice
+            found = fit(known, named, season_reset=fixed, seed=seed, **options)
+            own.append(Model(found.parameters, results))
+
     models: dict[str, Model] = {}
     stretches: dict[str, list[Stretch]] = {}
-    fitted = None
-    for choice in dict.fromkeys(choices):
-        parts = []
-        for begin, end in pairwise([first, *(_season_starts(scored) if refit else []), date.max]):
-            fixed = season_reset if len(choices) == 1 or _resets(choice) else None
-            found = fit(_before(results, begin), choice, season_reset=fixed, seed=seed, **options)
-            choice = choice or found.name
-            fitted = fitted.having(found.parameters) if fitted else Model(found.parameters, results)
-            rows = fitted.replayed.filter(PLAYED, pl.col("date").is_between(begin, end, "left"))
-            parts.append(Stretch(rows, fitted.spec.scores))
-            last = fitted
-        name = _unused(choice.name if isinstance(choice, Model) else str(choice), models)
-        models[name], stretches[name] = last, parts
+    for choice, own in zip(choices, fits, strict=True):
+        name = _unused(str(choice) if isinstance(choice, str | Path) else own[0].name, models)
+        models[name] = own[-1]
+        stretches[name] = [_stretch(it, *days) for it, days in zip(own, periods, strict=True)]
 
     chances = {
         name: np.concatenate([chances_of(it.rows) for it in own]) for name, own in stretches.items()
@@ -107,10 +110,9 @@ def _refuse_keywords(unknown: Collection[str]) -> None:
         raise TypeError(f"backtest() got an unexpected keyword argument {min(unknown)!r}")
 
 
-def _before(results: Results, day: date) -> Results:
-    """A fit reads only played rows, so this spares it all else that `as_of` works out."""
-    scores = pl.when(pl.col("date") < day).then(pl.col("home_score", "away_score"))
-    return replace(results, matches=results.matches.with_columns(scores), cutoff=day)
+def _stretch(model: Model, begin: date, end: date) -> Stretch:
+    rows = model.replayed.filter(PLAYED, pl.col("date").is_between(begin, end, "left"))
+    return Stretch(rows, model.spec.scores)
 
 
 def _unused(name: str, taken: Collection[str]) -> str:

@@ -39,6 +39,11 @@ def differences(
     return found
 
 
+def looks_back(weights: Sequence[str]) -> bool:
+    """Whether any of them needs a team's matches in other competitions and seasons."""
+    return bool(set(weights) - {"idle_cost"})
+
+
 def checked_covariates(played: pl.DataFrame, asked: str | Iterable[str] | None) -> list[str]:
     """The names as the table has them, if each is a pair of numbers that was known beforehand."""
     pairs = [it.removeprefix("home_") for it in played.columns if it.startswith("home_")]

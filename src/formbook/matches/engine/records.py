@@ -8,6 +8,7 @@ tier departs from the usual gap, plus that of its `starter`, such as a quarterba
 stays 0, and stands for none.
 """
 
+from collections.abc import Mapping
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _EPOCH = date(1970, 1, 1)
+_AT_A_TIME = 4096  # records, which stay in the processor's cache while their fields are written
 
 DAY = [("day", "i4"), *((name, "u4") for name in ("first_start", "start_stop", "first", "stop"))]
 """A day's ranges of starts and of matches."""
@@ -90,3 +92,13 @@ def record_type(fields: type) -> np.dtype[Any]:
 
 def day_number(day: date) -> int:
     return (day - _EPOCH).days
+
+
+def as_records(fields: type, count: int, columns: Mapping[str, NDArray[Any]]) -> NDArray[Any]:
+    """So many records with a named tuple's fields. Those that `columns` lacks are 0."""
+    records = np.zeros(count, record_type(fields))
+    for first in range(0, count, _AT_A_TIME):
+        rows = slice(first, first + _AT_A_TIME)
+        for name, column in columns.items():
+            records[name][rows] = column[rows]
+    return records

@@ -51,17 +51,26 @@ def season_starts(
     return np.array(starts, record_type(Start)), np.array(replaced, np.uint32)
 
 
-def latest_starts(starts: NDArray[Any], teams: NDArray[Any], days: NDArray[Any]) -> NDArray[Any]:
-    """Each team's latest start by its day."""
+def latest_starts(
+    starts: NDArray[Any], teams: NDArray[Any], days: NDArray[Any]
+) -> NDArray[np.intp]:
+    """The index of each team's latest start by its day."""
     keys = (starts["team"].astype(np.int64) << 32) + starts["day"]
     order = np.argsort(keys, kind="stable")
     wanted = (teams.astype(np.int64) << 32) + days
-    return starts[order[np.searchsorted(keys[order], wanted, side="right") - 1]]
+    return order[np.searchsorted(keys[order], wanted, side="right") - 1]
 
 
 def _entries_outside_divisions(matches: pl.DataFrame, members: list[Entry]) -> list[Entry]:
     """A team in no division starts at its first match, and renews at its first of each season."""
     joined = {entry.team: entry.date for entry in reversed(members)}
+
+    def is_outside(*teams: str) -> pl.Expr:
+        since = pl.col(*teams).replace_strict(joined, default=date.max, return_dtype=pl.Date)
+        return pl.any_horizontal(pl.col("date") < since)
+
+    if not matches.select(is_outside("home", "away").any()).item():
+        return []
     rows = appearances(matches).with_columns(
         year=pl.col("date").min().over("league", "season").dt.year()
     )
@@ -69,7 +78,7 @@ def _entries_outside_divisions(matches: pl.DataFrame, members: list[Entry]) -> l
     first_move = pl.when(late).then(Move.JOINED.value).otherwise(Move.FOUNDED.value)
     move = pl.when(pl.col("team").is_first_distinct()).then(first_move).otherwise(Move.STAYED.value)
     starts = (
-        rows.filter(pl.col("date") < pl.col("team").replace_strict(joined, default=date.max))
+        rows.filter(is_outside("team"))
         .with_columns(pl.col("year").cum_max().over("team"))
         .unique(["team", "year"], keep="first", maintain_order=True)
         .select("date", "league", "season", "team", move=move)

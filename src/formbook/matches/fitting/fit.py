@@ -90,11 +90,13 @@ def fit(
     unfitted = Parameters(
         model=name, signals=sorted(usable), parameters=fixed, covariates=covariates
     )
-    played = turned(played, is_backward(played))  # or rounding would steer the search apart
-    memory = _memory(played, unfitted, seed) if remember else None
+    backward, training = is_backward(played), results
+    if len(played) < len(results.matches) or backward.any():
+        training = Results(turned(played, backward))  # or rounding would steer the search apart
+    memory = _memory(training.matches, unfitted, seed) if remember else None
     if memory and (remembered := memory.load()):
         return Model(remembered, results, adjust)
-    parameters = tune(unfitted, spec, played, seed=seed, jobs=jobs, progress=progress)
+    parameters = tune(unfitted, spec, training, seed=seed, jobs=jobs, progress=progress)
     if memory:
         with suppress(InputError):  # a cache that cannot be written only costs time
             memory.save(parameters)

@@ -8,9 +8,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from formbook.matches.engine.parameters import FitRecord, Parameters
+from formbook.matches.engine.prepared import observations_of, timeline_of
 from formbook.matches.engine.replay import Population, Replay
 from formbook.matches.engine.spec import Range, Spec, Values
-from formbook.matches.engine.timeline import Timeline, build_timeline
+from formbook.matches.engine.timeline import Timeline
+from formbook.matches.results import Results
 from formbook.matches.sport import Sport, describe_sport
 from formbook.messages import Progress, no_progress
 from formbook.numerics.evolve import evolve
@@ -77,14 +79,15 @@ class Space:
 def tune(
     unfitted: Parameters,
     spec: Spec,
-    played: pl.DataFrame,
+    training: Results,
     *,
     seed: int,
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> Parameters:
-    """Evolve the parameters that `unfitted` lacks, to best forecast the `played` matches."""
-    timeline, signals = build_timeline(played, unfitted.weights), frozenset(unfitted.signals or ())
+    """Evolve the parameters that `unfitted` lacks, to best forecast matches that are all played."""
+    played, signals = training.matches, frozenset(unfitted.signals or ())
+    timeline = timeline_of(training, unfitted.weights)
     weights = loss_weights(played, spec.burn_in_seasons)
     leagues = timeline.leagues.categories.to_numpy()
     counts = np.bincount(timeline.arrays.matches["league"], weights, len(leagues))
@@ -95,7 +98,7 @@ def tune(
     ranges = _ranges(spec, timeline, describe_sport(played.filter(_RECENT)), signals)
     ranges |= {name: Range.fixed(value) for name, value in unfitted.parameters.items()}
     space = Space(spec, unfitted.names, ranges, 1 + int(large.sum()))
-    observations = spec.observe(played, signals)
+    observations = observations_of(training, spec, signals)
     size = WIDTH if space.dimensions <= WIDTH else 2 * WIDTH
     with thread_pool(jobs) as pool:
         threads = pool if worker_count(jobs) > 1 else None

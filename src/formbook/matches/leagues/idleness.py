@@ -4,8 +4,7 @@ Late in a season, a team that can neither rise nor fall past a place that matter
 """
 
 from collections import Counter
-from collections.abc import Collection
-from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -25,74 +24,88 @@ _TOO_EARLY = 20  # with more matches left, the effect is too small to work out
 _FEWEST_TEAMS = 10
 
 
-def idleness(
-    matches: pl.DataFrame, entries: list[Entry], wanted: Collection[tuple[str, str]]
-) -> NDArray[np.float32]:
-    """[match, 3]: each side's idleness, and how near the season is to its end, all from 0 to 1.
-
-    They are 0 outside divisions, and outside the `wanted` leagues and seasons.
-    """
-    wanted = set(wanted)
+def season_lengths(matches: pl.DataFrame, entries: list[Entry]) -> pl.DataFrame:
+    """The `teams` and `rounds` of each `league` and `season` in which places are fought over."""
     sizes = Counter((entry.league, entry.season) for entry in entries)
-    rows = (
-        matches.lazy()
-        .with_row_index("row")
-        .filter(~pl.col("playoff"), pl.col("league").is_in([league for league, _ in wanted]))
-        .select(
-            "row",
-            "league",
-            "season",
-            day=pl.col("date").to_physical(),
-            home=pl.col("home").hash().reinterpret(signed=True),
-            away=pl.col("away").hash().reinterpret(signed=True),
-            played=PLAYED,
-            sign=MARGIN.sign().fill_null(0),
-        )
-        .collect()
-    )
-    columns = rows.drop("league", "season").cast(pl.Int64).to_numpy()
-    seasons = rows.with_row_index("i").group_by("league", "season", maintain_order=True).agg("i")
-
-    found = np.zeros((len(matches), 3), np.float32)
+    regular = matches.lazy().filter(~pl.col("playoff"))
+    seasons = regular.group_by("league", "season", maintain_order=True).len().collect()
+    found = []
     last_length: dict[str, tuple[int, int]] = {}
-    for (league, season), members in zip(seasons.drop("i").iter_rows(), seasons["i"], strict=True):
-        teams = sizes[league, season]
-        if teams >= _FEWEST_TEAMS:
+    for league, season, count in seasons.iter_rows():
+        if (teams := sizes[league, season]) >= _FEWEST_TEAMS:
             # Some leagues meet three or four times, as last season shows.
             last_teams, rounds = last_length.get(league, (0, 0))
             rounds = max(2 * (teams - 1), rounds if last_teams == teams else 0)
-            if (league, season) in wanted:
-                own = columns[members.to_numpy()]
-                found[own[:, 0]] = _season(own[:, 1:].tobytes(), teams, rounds)
-            last_length[league] = teams, 2 * len(members) // teams
+            found.append((league, season, teams, rounds))
+            last_length[league] = teams, 2 * count // teams
+    schema = {"league": pl.String, "season": pl.String, "teams": pl.Int32, "rounds": pl.Int32}
+    return pl.DataFrame(found, schema, orient="row")
+
+
+def idleness(matches: pl.DataFrame, lengths: pl.DataFrame) -> NDArray[np.float32]:
+    """[match, 3]: each side's idleness, and how near the season is to its end, all from 0 to 1.
+
+    They are 0 outside the seasons that `lengths` has. `home` and `away` must be enumerated.
+    """
+    keys = {name: matches.schema[name] for name in ("league", "season")}
+    seasons = lengths.lazy().cast(pl.Schema(keys)).with_row_index("nth")
+    rows = (
+        matches.lazy()
+        .with_row_index("row")
+        .filter(~pl.col("playoff"))
+        .select(
+            "row",
+            *keys,
+            pl.col("date", "home", "away").to_physical(),
+            played=PLAYED,
+            sign=MARGIN.sign().fill_null(0),
+        )
+        .join(seasons, list(keys), maintain_order="left")
+        .drop("season")
+        .sort("nth", maintain_order=True)
+        .collect()
+    )
+    found = np.zeros((len(matches), 3), np.float32)
+    for own in rows.partition_by("league", "teams"):
+        found[own["row"].to_numpy()] = _of_seasons(own, own["teams"][0])
     return found
 
 
-@lru_cache(maxsize=1024)  # a fit, its model and its backtest all ask for the same seasons
-def _season(rows: bytes, teams: int, rounds: int) -> NDArray[np.float32]:
-    matches = np.frombuffer(rows, np.int64).reshape(-1, 5)
-    day = np.unique(matches[:, 0], return_inverse=True)[1][:, None]
-    sides = np.unique(matches[:, 1:3], return_inverse=True)[1].reshape(-1, 2)
-    played, lead = matches[:, 3:4], matches[:, 4:5] * np.array([1, -1])
+def _of_seasons(rows: pl.DataFrame, teams: int) -> NDArray[np.float32]:
+    """For seasons of so many teams, one after another."""
+    nth, date, rounds, played, sign = (
+        rows[name].to_numpy()[:, None] for name in ("nth", "date", "rounds", "played", "sign")
+    )
+    season = np.cumsum(np.diff(nth, axis=0, prepend=nth[0, 0]) != 0, axis=0)
+    day = np.cumsum(np.diff(date, axis=0, prepend=date[0, 0]) != 0, axis=0) + season
+    opening = day[np.searchsorted(season[:, 0], season[:, 0])]
+    named = (season << 32) + rows["home", "away"].to_numpy()
+    members, sides = np.unique(named, return_inverse=True)
+    sides = sides.reshape(-1, 2) - np.searchsorted(members, season << 32)
 
-    def before_each_day(gains: NDArray[np.float64]) -> NDArray[np.float64]:
+    def tables(gains: NDArray[Any]) -> NDArray[Any]:
+        """[day, team]: the sum over the season's days before."""
         cells = ((day + 1) * teams + sides).ravel()
-        table = np.bincount(cells, (gains * played).ravel(), (day[-1, 0] + 2) * teams)
-        return table.reshape(-1, teams).cumsum(axis=0)
+        sums = np.bincount(cells, (gains * played).ravel(), (day[-1, 0] + 2) * teams)
+        sums = sums.reshape(-1, teams).cumsum(axis=0)
+        starts = np.zeros(len(sums), np.intp)
+        starts[day] = opening
+        return sums - sums[starts]
 
+    games = tables(np.ones(sides.shape))
     # Points above the going rate, so that games in hand count.
-    points = before_each_day(points_for(lead) - _POINTS_A_MATCH)
-    left = rounds - before_each_day(np.ones(lead.shape))[day, sides]
-    late = left.min(axis=1) <= _TOO_EARLY
+    points = (tables(points_for(sign * [1, -1])) - _POINTS_A_MATCH * games).astype(np.float32)
+    left = (rounds - games[day, sides]).astype(np.float32)
+    late = np.flatnonzero(np.minimum(*left.T) <= _TOO_EARLY)
     day, sides, left = day[late], sides[late], left[late]
-    own, ranked = points[day, sides], -np.sort(-points, axis=1)
-    places = np.array(list(PLACES))[:, None, None]
-    inside, outside = ranked[day, (places - 1) % teams], ranked[day, places % teams]
-    gap = np.where(own >= inside, own - outside, inside - own)
-    in_reach = np.exp(-0.5 * gap**2 / (_SWING**2 * np.maximum(left, 1)))
-    weights = np.array(list(PLACES.values()))[:, None, None]
-    run_in = np.exp((1 - np.abs(left)) / _RUN_IN) * (left > 0)
-    found = np.zeros((len(matches), 3), np.float32)
-    found[late, :2] = (1 - weights * in_reach).prod(axis=0) * run_in
-    found[late, 2] = run_in.mean(axis=1)
+
+    own, ranked = points[day, sides], np.sort(points, axis=1)[day[:, 0], ::-1]
+    idle = run_in = np.exp((1 - np.abs(left)) / _RUN_IN) * (left > 0)
+    spread = 2 * _SWING**2 * np.maximum(left, 1)
+    for place, weight in PLACES.items():
+        inside, outside = ranked[:, [place - 1]], ranked[:, [place]]
+        gap = np.where(own >= inside, own - outside, inside - own)
+        idle = idle * (1 - weight * np.exp(-(gap**2) / spread))
+    found = np.zeros((len(rows), 3), np.float32)
+    found[late] = np.column_stack([idle, np.add(*run_in.T) / 2])
     return found

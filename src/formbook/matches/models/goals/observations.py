@@ -6,14 +6,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from formbook.matches.engine.records import record_type
-from formbook.matches.odds import market_probabilities, remove_margin
-from formbook.matches.results import PLAYED
+from formbook.matches.engine.records import as_records
+from formbook.matches.odds import latest_probabilities, remove_margin
+from formbook.matches.results import PLAYED, TOTALS_ODDS
 
 STATISTICS = {"shots_on_target": "shots", "shots": "shots", "corners": "shots", "xg": "xg"}
 """Each statistic, and the signal that it belongs to."""
 
-_ROWS_AT_A_TIME = 20_000  # keeps the arithmetic on odds within the processor's cache
 _HALF_LIFE = 150  # matches; sources do change what they count as a shot
 
 
@@ -47,43 +46,39 @@ class Observed(NamedTuple):
 
 
 def observe(matches: pl.DataFrame, signals: frozenset[str]) -> NDArray[Any]:
-    parts = ("has_{}", "{}_lead", "{}_volume")
-    found = np.zeros(len(matches), record_type(Observed))
-    for name in (name for name, signal in STATISTICS.items() if signal in signals):
+    counted = [
+        name
+        for name, signal in STATISTICS.items()
+        if signal in signals and matches[f"home_{name}"].count()
+    ]
+    columns = _counts(matches, counted) | (_prices(matches) if "odds" in signals else {})
+    return as_records(Observed, len(matches), columns)
+
+
+def _counts(matches: pl.DataFrame, names: list[str]) -> dict[str, NDArray[Any]]:
+    fields = {}
+    for name in names:
         home, away = pl.col(f"home_{name}"), pl.col(f"away_{name}")
         # Nought for both sides is how sources write "not counted".
-        known = (home + away > 0) & PLAYED
-        total = pl.when(known).then(home + away)
+        total = pl.when(home + away > 0, PLAYED).then(home + away)
         usual = total.ewm_mean(half_life=_HALF_LIFE, ignore_nulls=True).over("league")
-        values = matches.select(
-            total=total, lead=pl.when(known).then(home - away), usual=usual
-        ).select(
-            has=pl.col("total").is_not_null(),
-            lead=2 * pl.col("lead") / pl.col("usual"),
-            volume=pl.col("total") / pl.col("usual") - 1,
-        )
-        for part, column in zip(parts, values.fill_null(0), strict=True):
-            found[part.format(name)] = column.to_numpy()
-    for first in range(0, len(matches) if "odds" in signals else 0, _ROWS_AT_A_TIME):
-        rows = slice(first, first + _ROWS_AT_A_TIME)
-        for field, numbers in _prices(matches[rows]).items():
-            found[field][rows] = np.nan_to_num(numbers)
-    return found
+        fields[f"has_{name}"] = total.is_not_null()
+        fields[f"{name}_lead"] = (2 * (home - away) / usual).fill_null(0)
+        fields[f"{name}_volume"] = (total / usual - 1).fill_null(0)
+    rows = matches.cast({"league": pl.Categorical}).lazy().select(**fields).collect()
+    return {column.name: column.to_numpy() for column in rows}
 
 
 def _prices(matches: pl.DataFrame) -> dict[str, NDArray[Any]]:
-    chances = market_probabilities(matches, "close")
-    early = np.isnan(chances[:, 0])
-    chances[early] = market_probabilities(matches.filter(early), "odds")
-    home, draw, away = chances.T
+    home, draw, away = latest_probabilities(matches).T
     usual_line = pl.col("total_line").fill_null(2.5) == 2.5
-    prices = matches.select(pl.when(usual_line).then(pl.col("odds_over", "odds_under")))
-    over = remove_margin(prices.to_numpy().astype(float))[:, 0]
+    prices = matches.select(pl.when(usual_line).then(pl.col(TOTALS_ODDS).cast(pl.Float64)))
+    over = remove_margin(prices.to_numpy())[:, 0]
     totals = np.linspace(0.5, 8, 151)
     chance_over = 1 - np.exp(-totals) * (1 + totals + totals**2 / 2)
-    return {
+    fields = {
         "has_odds": home > 0,
-        "is_closing": ~early,
+        "is_closing": matches["close_home"].is_not_null().to_numpy(),
         "odds_lead": np.log(home / away),
         "has_draw_odds": draw > 0,
         "p_home": home,
@@ -91,3 +86,4 @@ def _prices(matches: pl.DataFrame) -> dict[str, NDArray[Any]]:
         "has_total_odds": over > 0,
         "odds_total": np.interp(over, chance_over, totals),
     }
+    return {name: np.nan_to_num(values.astype(np.float32)) for name, values in fields.items()}

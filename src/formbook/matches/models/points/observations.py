@@ -7,7 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from formbook.matches.engine.records import record_type
-from formbook.matches.odds import market_probabilities, remove_margin
+from formbook.matches.odds import latest_probabilities, remove_margin
 from formbook.matches.results import MARGIN, SPREAD_ODDS, TOTALS_ODDS
 from formbook.numerics.normal import normal_quantile
 
@@ -37,9 +37,7 @@ def observe(matches: pl.DataFrame, signals: frozenset[str]) -> NDArray[Any]:
     if "odds" not in signals:
         return found
     found["per_square_point"] = 1 / (1 + matches.select((MARGIN**2).mean()).item())
-    chances = market_probabilities(matches, "close")
-    early = np.isnan(chances[:, 0])
-    chances[early] = market_probabilities(matches.filter(early), "odds")
+    chances = latest_probabilities(matches)
     found["has_moneyline"] = chances[:, 0] > 0
     found["moneyline_lean"] = _lean(chances[:, 0] + chances[:, 1] / 2)
     for line, lean, odds in (

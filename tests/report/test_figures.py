@@ -36,7 +36,15 @@ def test_outcome_probabilities_follow_the_ordered_logit(elo):
     home, draw, away = report.outcome_probabilities(elo).data
     assert at(home, 100) == pytest.approx(1 / (1 + math.exp(0.5 - 0.8)))
     assert at(away, 100) == pytest.approx(1 / (1 + math.exp(0.6 + 0.8)))
-    assert home.y + draw.y + away.y == pytest.approx(1)
+    assert np.sum([home.y, draw.y, away.y], axis=0) == pytest.approx(1)
+
+
+def test_the_legend_of_elo_gives_its_scale():
+    model = fb.fit(fb.sample(), "elo", remember=True)
+    home = report.outcome_probabilities(model).data[0]
+    level, ahead = (at(home, lead) / (1 - at(home, lead)) for lead in (0, 120))
+    assert "120 points more double" in model.legend
+    assert ahead / level == pytest.approx(2, abs=0.01)
 
 
 def test_the_multipliers_are_those_of_the_post(elo):

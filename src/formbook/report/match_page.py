@@ -74,7 +74,7 @@ def write_report(
         progress=options.get("progress", no_progress),
     )
     leagues = leagues_of(fitted, seasons)
-    elo = next(filter(model_figures.is_evolved_elo, [fitted, *tested]), None)
+    elo = next((it for it in (fitted, *tested) if it.spec.curves), None)
     page = render(
         "matches.html",
         model=fitted,

@@ -99,6 +99,12 @@ def axis(title: str, **options: Any) -> dict[str, Any]:
     return {"title": {"text": title}, **options}
 
 
+def marked(i: int) -> Trace:
+    """Makes the `i`th line of a chart differ from the others in more than its colour."""
+    marker = {"symbol": SYMBOLS[i % len(SYMBOLS)], "size": 7, "maxdisplayed": 17}
+    return {"mode": "lines+markers", "marker": marker}
+
+
 def whiskers(middle: pl.Series, low: pl.Series, high: pl.Series) -> dict[str, Any]:
     above, below = (high - middle).to_list(), (middle - low).to_list()
     return {"array": above, "arrayminus": below, "width": 0, "thickness": 1.5}

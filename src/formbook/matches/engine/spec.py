@@ -80,6 +80,17 @@ class Ratings(NamedTuple):
     legend: str = ""  # in which `{average}` stands for the team that ratings are measured against
 
 
+class Curves(NamedTuple):
+    """The equations of a model that moves rating points between teams, for figures to draw.
+
+    Each takes the settings first. Chances are those of a home win, a draw and an away win.
+    """
+
+    chances: Callable[[Values, float], Sequence[float]]  # by the home team's lead in rating
+    multiplier: Callable[[Values, float], float]  # by the margin of victory
+    change: Callable[[Values, Sequence[float], float], float]  # by the chances and the home margin
+
+
 @dataclass(frozen=True, kw_only=True)
 class Spec:
     about: str  # a few sentences for a page, that go on from "It"
@@ -111,3 +122,4 @@ class Spec:
     ratings: Ratings
     scores: Scores | None = None  # None: it forecasts only the three outcomes
     errors: Errors
+    curves: Curves | None = None

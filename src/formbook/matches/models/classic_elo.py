@@ -75,4 +75,5 @@ SPEC = replace(
     decode=elo.cuts,
     replay=_replay,
     forecast_fields=_Expected._fields,
+    curves=None,
 )

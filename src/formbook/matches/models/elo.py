@@ -1,6 +1,7 @@
 """Stuart Lacy's evolved Elo: an ordered logit on ratings, fitted together with their update."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,12 +9,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from formbook.matches.engine.records import Match, Start
-from formbook.matches.engine.spec import Range, Ratings, Spec, Values
+from formbook.matches.engine.spec import Curves, Range, Ratings, Spec, Values
 from formbook.matches.engine.walk import Job, Row, Rows, ranked_probability_score, walk
 from formbook.matches.leagues.promotion import Move
 from formbook.matches.models.rating_errors import BY_EXPERIENCE
 from formbook.matches.sport import FOOTBALL_MARGIN, Sport
-from formbook.numerics.compile import inline, kernel
+from formbook.numerics.compile import as_python, inline, kernel
 from formbook.numerics.lanes import Number, named
 from formbook.numerics.vector_math import exp, sigmoid
 
@@ -110,6 +111,20 @@ def _replay(job: Job) -> None:
     walk(Settings, start_season, forecast, learn, job)
 
 
+@kernel
+def _chances_at_home(p: Settings, lead: float) -> Chances:
+    return chances(p, lead, 1.0)
+
+
+def _multiplier(p: Values, margin: float) -> float:
+    return as_python(multiplier)(Settings(**p), margin)
+
+
+def _change(p: Values, expected: Sequence[float], margin: float) -> float:
+    surprise = (np.sign(margin) + 1) / 2 - as_python(expectation)(Chances(*expected))
+    return p["K"] * _multiplier(p, abs(margin)) * surprise
+
+
 def margins(matches: pl.DataFrame, signals: frozenset[str]) -> NDArray[np.float32]:
     margin = (matches["home_score"] - matches["away_score"]).abs()
     return margin.cast(pl.Float32).to_numpy(writable=True)
@@ -183,7 +198,13 @@ SPEC = Spec(
     replay=_replay,
     team_fields=("above_average",),
     forecast_fields=Chances._fields,
-    ratings=Ratings(lambda *_: {"rating": AVERAGE + pl.col("above_average")}, {"rating": ".0f"}),
+    ratings=Ratings(
+        lambda *_: {"rating": AVERAGE + pl.col("above_average")},
+        {"rating": ".0f"},
+        f"A rating is in Elo points, counted from {AVERAGE:.0f}. Only gaps matter:\n"
+        "on Elo's scale, 120 points more double a team's odds of winning.",
+    ),
+    curves=Curves(lambda p, lead: _chances_at_home(Settings(**p), lead), _multiplier, _change),
     errors=BY_EXPERIENCE,
     # A logit is about 1.7 standard deviations of the margin.
     per_point=lambda p, sport: 1.7 / (sport.margin_sd * p["beta1"]),

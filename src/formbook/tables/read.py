@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
@@ -116,7 +117,7 @@ def parse_cells(sheets: Sequence[Headed], layout: Layout) -> Table:
         alike[shape if sheet.frame is None else index].append(index)
 
     def cells(decimals: Collection[str]) -> pl.DataFrame:
-        parts = [_cells({it: sheets[it] for it in group}, decimals) for group in alike.values()]
+        parts = [_cells([sheets[it] for it in group], decimals) for group in alike.values()]
         return _stacked(parts).collect(engine="in-memory")
 
     try:
@@ -124,27 +125,30 @@ def parse_cells(sheets: Sequence[Headed], layout: Layout) -> Table:
     except (pl.exceptions.ComputeError, pl.exceptions.InvalidOperationError):
         frame = cells(())
     origins = tuple(Origin(sheet.name, sheet.source, header) for sheet, header in sheets)
-    return Table(frame, origins)
+    return Table(frame, origins).with_cells(*_places(sheets, list(chain(*alike.values()))))
 
 
-def _cells(group: Mapping[int, Headed], decimals: Collection[str]) -> pl.LazyFrame:
-    """Of one frame, or of texts with the same header."""
-    sheet, header = next(iter(group.values()))
-    if sheet.frame is None:
-        cells = _parse(list(group.values()), decimals)
-    else:
-        picked = {column: pl.nth(place) for column, place in header.positions.items()}
-        cells = sheet.frame[header.body :].lazy().select(**picked)
-        wanted = cs.by_name(*decimals, require_all=False)
-        # A Float32's 4.4 is 4.4000001 once widened. Only its digits say what was meant.
-        written = (wanted - cs.numeric()) | (cs.by_dtype(pl.Float32) - wanted)
-        cells = cells.cast({written: pl.String}).cast({wanted: pl.Float32})
+def _places(sheets: Sequence[Headed], order: Sequence[int]) -> tuple[pl.Series, pl.Series]:
+    """The `_sheet` and `_row` of each row, with the sheets in this order."""
     rows = [
-        np.arange(it.count_rows(own.body), dtype=np.uint32) + own.row + 1
-        for it, own in group.values()
+        np.arange(sheet.count_rows(header.body), dtype=np.uint32) + header.row + 1
+        for sheet, header in map(sheets.__getitem__, order)
     ]
-    sheets = np.repeat(np.array(list(group), np.uint32), list(map(len, rows)))
-    return cells.with_columns(_sheet=pl.Series(sheets), _row=pl.Series(np.concatenate(rows)))
+    numbers = np.repeat(np.array(order, np.uint32), list(map(len, rows)))
+    return pl.Series("_sheet", numbers), pl.Series("_row", np.concatenate(rows))
+
+
+def _cells(group: Sequence[Headed], decimals: Collection[str]) -> pl.LazyFrame:
+    """Of one frame, or of texts with the same header."""
+    sheet, header = group[0]
+    if sheet.frame is None:
+        return _parse(group, decimals)
+    picked = {column: pl.nth(place) for column, place in header.positions.items()}
+    cells = sheet.frame[header.body :].lazy().select(**picked)
+    wanted = cs.by_name(*decimals, require_all=False)
+    # A Float32's 4.4 is 4.4000001 once widened. Only its digits say what was meant.
+    written = (wanted - cs.numeric()) | (cs.by_dtype(pl.Float32) - wanted)
+    return cells.cast({written: pl.String}).cast({wanted: pl.Float32})
 
 
 def _parse(texts: Sequence[Headed], decimals: Collection[str]) -> pl.LazyFrame:
@@ -163,6 +167,7 @@ def _parse(texts: Sequence[Headed], decimals: Collection[str]) -> pl.LazyFrame:
         separator=header.separator,
         quote_char=None,
         schema={name: number if name in decimals else text for name in names},
+        infer_schema=False,
         truncate_ragged_lines=True,
     ).select(cs.by_name(*header.positions, _BEYOND))
 

@@ -86,7 +86,7 @@ class Table:
         return self._nulls(column, pl.String)
 
     def _nulls(self, column: str, dtype: Any) -> pl.Series:
-        return pl.Series(column, [], dtype).clear(len(self))
+        return pl.Series(column, [None], dtype).new_from_index(0, len(self))
 
     def of_sheets(self, test: Callable[[Origin], bool]) -> pl.Series:
         """For each row, whether its sheet passes the test."""
@@ -126,16 +126,16 @@ class Table:
             return self._nulls(column, dtype)
         distinct = cells.unique(maintain_order=True).drop_nulls()
         values, causes = [], {}
-        for index, cell in enumerate(distinct.cast(pl.String)):
+        for index, cell in enumerate(distinct.cast(pl.String).to_list()):
             try:
                 values.append(parse(text) if (text := tidy(cell)) else None)
             except ValueError as error:
                 causes[index] = str(error)
         if causes:
             self.refuse(cells.is_in(distinct[list(causes)].implode()), causes[min(causes)], column)
-        parsed = pl.Series(values, dtype=dtype)
-        if parsed.equals(distinct, check_dtypes=True):
-            return cells
+        parsed = pl.Series(column, values, dtype)
+        if cells.dtype == pl.String:  # twice as fast, and the cells then share their text
+            return parsed.gather(cells.cast(pl.Enum(distinct)).to_physical())
         return cells.replace_strict(distinct, parsed, default=None)
 
     def text(self, column: str, required: bool = False) -> pl.Series:

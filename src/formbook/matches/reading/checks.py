@@ -19,18 +19,18 @@ def check_sport(rows: pl.DataFrame, as_of: date | None, decisions: Decisions) ->
     known = PLAYED & (pl.col("date") < (as_of or date.max))  # no model will see the later results
     rows = _without_impossible_scores(rows, known, decisions)
     odds = [it for it in (ODDS, CLOSING_ODDS) if it[0] in rows]
-    season = pl.col("sheet").hash() ^ pl.col("league").hash(1) ^ pl.col("season").hash(2)
-    played = rows.select(
-        "sheet",
-        "row",
-        "home_score",
-        "away_score",
-        *chain(*odds),
-        season_of_sheet=season.rank("dense") if odds else 0,
-    ).filter(rows.select(known).to_series())
+    played = (
+        rows.lazy()
+        .filter(known)
+        .select("sheet", "row", "league", "season", *chain(*odds), margin=MARGIN)
+        .collect()
+    )
     _refuse_winner_first(played, decisions)
-    for prices in odds:
-        _refuse_useless_odds(played, prices, decisions)
+    if odds:
+        season = played["sheet"].hash() ^ played["league"].hash(1) ^ played["season"].hash(2)
+        seasons = np.searchsorted(season.unique().sort().to_numpy(), season.to_numpy())
+        for prices in odds:
+            _refuse_useless_odds(played, prices, seasons, decisions)
     return _with_true_spreads(rows, decisions) if "spread" in rows else rows
 
 
@@ -59,8 +59,9 @@ def _without_impossible_scores(
 
 
 def _refuse_winner_first(played: pl.DataFrame, decisions: Decisions) -> None:
-    sheets = played.group_by("sheet").agg(first=(MARGIN > 0).sum(), second=(MARGIN < 0).sum())
-    for sheet, first, second in sheets.sort("sheet").iter_rows():
+    sheets, margin = played["sheet"].to_numpy(), played["margin"].to_numpy()
+    wins = (np.bincount(sheets, won).astype(int) for won in (margin > 0, margin < 0))
+    for sheet, (first, second) in enumerate(zip(*wins, strict=True)):
         if first + second >= _FEWEST and min(first, second) <= (first + second) // 100:
             side, won = ("home", first) if first > second else ("away", second)
             header = decisions.origins[sheet].header
@@ -73,18 +74,19 @@ def _refuse_winner_first(played: pl.DataFrame, decisions: Decisions) -> None:
             return
 
 
-def _refuse_useless_odds(played: pl.DataFrame, prices: list[str], decisions: Decisions) -> None:
+def _refuse_useless_odds(
+    played: pl.DataFrame, prices: list[str], seasons: np.ndarray, decisions: Decisions
+) -> None:
     """Real odds beat the shares of home wins, draws and away wins. Mixed-up columns do not."""
     chances = np.array([1 / played[column].to_numpy() for column in prices])
-    outcome = 1 - np.sign((played["home_score"] - played["away_score"]).to_numpy())
+    outcome = 1 - np.sign(played["margin"].to_numpy())
     theirs = np.choose(outcome, chances) / np.maximum(np.nansum(chances, axis=0), 0.1)
     priced = np.flatnonzero(theirs > 0)
     if len(priced) < _FEWEST:
         return
     outcome = outcome[priced]
     loss = np.log(np.bincount(outcome)[outcome] / len(outcome) / theirs[priced])
-    for part in ("sheet", "season_of_sheet"):
-        group = played[part].to_numpy()[priced]
+    for group in (played["sheet"].to_numpy()[priced], seasons[priced]):
         count = np.maximum(np.bincount(group), 1)
         mean = np.bincount(group, loss) / count
         error = np.sqrt(np.bincount(group, (loss - mean[group]) ** 2)) / count

@@ -55,7 +55,8 @@ def count_once(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
     close = np.union1d(meetings.order[:-1][near], meetings.order[1:][near])
     # A source may give only the score after extra time, where another has both.
     score = pl.coalesce(_score("after_extra"), _score()) if "home_after_extra" in rows else _score()
-    copies = rows[close].with_columns(pair=_PAIR, score=score, own_date="date")
+    copies = rows[close].cast(dict.fromkeys(["league", "home", "away"], pl.String))
+    copies = copies.with_columns(pair=_PAIR, score=score, own_date="date")
     copies = copies.with_columns(_aligned_dates(copies, rows))
     is_copy = copies.select(_MATCH).is_duplicated()
     if not is_copy.any():
@@ -85,7 +86,7 @@ def count_once(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
         awarded = played.filter(status="awarded").join(kept, [*_MATCH, "score"], "anti")
         decisions.report(awarded, "with an awarded score: the played one is used")
         kept = _filled(kept, others)
-    kept = kept.with_columns(date="own_date").select(rows.columns)
+    kept = kept.with_columns(date="own_date").select(rows.columns).cast(rows.schema)
     return pl.concat([rows.filter(~repeated), kept])
 
 

@@ -40,9 +40,7 @@ def numbered(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def in_order(rows: pl.DataFrame) -> pl.DataFrame:
-    """Sorts in place, a column at a time, so as never to hold two copies of a large table."""
+    """Empties `rows` a column at a time, so as never to hold two copies of a large table."""
     keys = ["date", "league", "home", "away", "home_score", "away_score"]
     order = rows.select(pl.arg_sort_by(keys, nulls_last=True)).to_series()
-    for index in range(rows.width):
-        rows.replace_column(index, rows.to_series(index).gather(order))
-    return rows
+    return pl.DataFrame([rows.drop_in_place(name).gather(order) for name in rows.columns])

@@ -107,6 +107,7 @@ def _clashes(
     turns = by_date(games["name"].hash(), games["day"])
     if not np.diff(games["league"].hash().to_numpy()[turns.order])[turns.within(6)].any():
         return clashes
+    games = games.cast({pl.String: pl.Categorical})
     for unit, span, least, share in (("weeks", 7, 4, 0.6), ("days", 1, 3, 0.15)):
         periods = games.select("name", "league", period=(pl.col("day") + 2) // span).unique()
         busy = periods.filter(pl.len().over("name", "period") > 1)

@@ -182,10 +182,13 @@ def _in_two_cells(table: Table) -> tuple[pl.Series, pl.Series, pl.Series]:
         goals = (table.cells(it).cast(pl.String).str.replace(WITH_KICKS, "$1") for it in sides)
         table = table.with_cells(*goals)
     # Nearly every cell is a plain number, and only the others need a closer look.
-    worded = table.only(sides)
+    worded = table.only([])
     for it in sides:
         plain = table.cells(it).cast(pl.String).cast(pl.Int32, strict=False)
-        worded = worded.blanked(it, plain.is_not_null())
+        if plain.count() == table.cells(it).count():
+            table = table.with_cells(plain)
+        else:
+            worded = worded.with_cells(table.blanked(it, plain.is_not_null()).cells(it))
     first, second = (worded.convert(it, _HALVES.__contains__, pl.Boolean) for it in sides)
     drawn = (first & second).fill_null(False)  # half a point each, as in chess
     said = [worded.convert(it, _state, _STATUS) for it in sides]

@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib.metadata import version
 
 import polars as pl
 import pytest
@@ -125,3 +126,8 @@ def test_redirected_output_is_utf8_whatever_the_code_page():
     command = [sys.executable, "-m", "formbook", "inspect"]
     printed = subprocess.check_output(command, env={**os.environ, "PYTHONIOENCODING": "cp1252"})
     assert "Österreichische" in printed.decode()
+
+
+def test_the_version_is_that_of_the_installed_package(cli):
+    run = cli("--version")
+    assert (run.code, run.out) == (0, f"formbook {version('formbook')}\n")

@@ -5,12 +5,13 @@ import gc
 import logging
 import os
 import sys
+from typing import Annotated
 
 import typer
 
 from formbook.cli import draft
 from formbook.cli.matches import backtest, fetch, fit, forecast, inspect, ratings, report, simulate
-from formbook.cli.options import add_command
+from formbook.cli.options import add_command, option
 from formbook.cli.passwords import PasswordHidingGroup
 from formbook.cli.rehearsal import rehearse_when_compiling
 from formbook.messages import InputError, log, printable
@@ -26,6 +27,22 @@ app = typer.Typer(
 for command in (forecast, ratings, fit, backtest, simulate, report, inspect, fetch):
     add_command(app, command)
 app.add_typer(draft.app, name="draft")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("formbook", version("formbook"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, option("Show the version and exit.", "--version", callback=_show_version)
+    ] = False,
+) -> None: ...
 
 
 class _ToStandardError(logging.Handler):

@@ -94,6 +94,7 @@ def _move(row: Mapping[str, Any]) -> Iterator[str]:
 def _breakdown(record: "fb.Backtest", by: Literal["league", "season"]) -> str:
     """Each model's scores, and its RPS less that of base rates, the compared and one market."""
     from formbook.matches.backtesting.baselines import BASE_RATES, MARKETS
+    from formbook.matches.leagues.naming import heading
 
     markets = [market for market in MARKETS if market in record.chances]
     several = len(record.models) > 1
@@ -101,7 +102,8 @@ def _breakdown(record: "fb.Backtest", by: Literal["league", "season"]) -> str:
     for row in record.summary(by, [BASE_RATES, *record.compared, *markets[:1]]).to_dicts():
         if row["model"] != row["baseline"]:
             scores = {label: f"{row[metric]:.4f}" for metric, label in _METRICS.items()}
-            labels = {by.capitalize(): row[by]} | ({"Model": row["model"]} if several else {})
+            group = heading(row[by]) if by == "league" else row[by]
+            labels = {by.capitalize(): group} | ({"Model": row["model"]} if several else {})
             line = lines.setdefault(
                 (row[by], row["model"]), labels | {"Matches": row["matches"]} | scores
             )

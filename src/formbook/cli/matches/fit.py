@@ -19,7 +19,6 @@ def fit(
     season_reset: SeasonResetOption = None,
 ) -> None:
     """Evolve a model's parameters and save them."""
-
     if model:
         spec_named(model)  # a saved model is no choice here: it would be copied, not fitted
     results = data.read(as_of)

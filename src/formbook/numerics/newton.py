@@ -2,7 +2,8 @@
 
 A probe either way along each coordinate gives the slope and the Hessian's diagonal. The loss is a
 sum of parts, and how the parts' slopes go together gives the rest of the Hessian, as in the method
-of Berndt, Hall, Hall and Hausman (1974).
+of Berndt, Hall, Hall and Hausman (1974). Far from the minimum that is a rough guess, so each step
+is the best of several lengths, and of several of Marquardt's dampings.
 """
 
 from collections.abc import Callable
@@ -18,7 +19,8 @@ Parts = Callable[[NDArray[np.float64]], NDArray[np.float64]]
 """From any number of [candidate, coordinate] to the parts of their losses, [part, candidate]."""
 
 _PROBE = 0.3
-_TRIES = [(length, damping) for length in (0.3, 0.7, 1, 1.5) for damping in (0, 1, 4, 20)]
+_LENGTHS = (0.3, 0.7, 1, 1.5)
+_DAMPINGS = (0, 0.03, 0.3, 3)
 
 
 class Approach(NamedTuple):
@@ -36,7 +38,7 @@ def approach(
     point, probes = np.zeros(size), np.full(size, _PROBE)
     losses: list[float] = []
     for step in range(steps + 1):
-        progress(100 - int(100 * 0.7**step), 100)
+        progress(99 - int(99 * 0.7**step), 100)
         found = parts(point + np.vstack([np.zeros(size), np.diag(probes), -np.diag(probes)]))
         found = np.where(np.isfinite(found), found, found[:, :1])
         here, above, below = found[:, :1], found[:, 1 : size + 1], found[:, size + 1 :]
@@ -48,12 +50,9 @@ def approach(
         if step == steps:
             break
 
-        tries = point - np.array(
-            [
-                length * np.linalg.solve(hessian + damping * prior, slope)
-                for length, damping in _TRIES
-            ]
-        )
+        diagonal = np.diag(hessian.diagonal())
+        ways = [np.linalg.solve(hessian + damping * diagonal, slope) for damping in _DAMPINGS]
+        tries = point - np.array([length * way for length in _LENGTHS for way in ways])
         scores = parts(tries).sum(axis=0) + np.einsum("ci,ij,cj->c", tries, prior, tries) / 2
         best = np.nan_to_num(scores, nan=np.inf).argmin()
         gain = losses[-1] - scores[best]

@@ -202,3 +202,10 @@ def test_odds_that_no_bookmaker_would_give_are_set_aside():
     )
     assert results.matches["odds_home"].count() == 0
     assert any("132 rows" in sentence for sentence in results.decisions)
+
+
+def test_the_head_start_ends_where_a_long_evolution_does(real_data):
+    # CMA-ES alone reaches 7076.68 on these matches, in 366 generations.
+    results = fb.read_results(real_data / "other-sports" / "internationals.csv", quiet=True)
+    losses = fb.fit(results, as_of="2021-07-01").parameters.fit.loss_per_generation
+    assert losses[-1] == pytest.approx(7076.68, abs=0.5)

@@ -108,7 +108,6 @@ class Spec:
     # The strength that adds a goal or a point to a usual match's margin.
     per_point: Callable[[Values, Sport], float]
     burn_in_seasons: int = 0
-    head_start: bool = False  # whether Newton's method goes before the evolution
 
     # Its kernel.
     replay: Callable[[Job], None]  # by way of `walk`

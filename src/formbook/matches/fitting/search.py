@@ -99,7 +99,8 @@ def tune(
     ranges |= {name: Range.fixed(value) for name, value in unfitted.parameters.items()}
     space = Space(spec, unfitted.names, ranges, 1 + int(large.sum()))
     observations = observations_of(training, spec, signals)
-    size = WIDTH if space.dimensions <= WIDTH else 2 * WIDTH
+    is_wide = space.dimensions > WIDTH  # where evolution alone would take hundreds of generations
+    size = 2 * WIDTH if is_wide else WIDTH
     with thread_pool(jobs) as pool:
         threads = pool if worker_count(jobs) > 1 else None
         population = Population(spec, timeline, observations, size, threads)
@@ -109,7 +110,7 @@ def tune(
             size,
             tolerance=max(0.002 * space.dimensions, 2e-6 * float(weights.sum())),
             seed=seed,
-            head_start=spec.head_start,
+            head_start=is_wide,
             progress=progress,
         )
 

@@ -71,7 +71,6 @@ SPEC = Spec(
     covariates=("idle_cost",),
     per_point=lambda p, sport: 2 / sport.mean_total,
     limits=partial(out_of_range, Settings),
-    head_start=True,
     replay=_replay,
     signals=frozenset(SIGNALS),
     observe=observe,

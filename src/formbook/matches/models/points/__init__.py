@@ -79,7 +79,6 @@ SPEC = Spec(
     limits=partial(out_of_range, Settings),
     covariates=tuple(COVARIATES),
     per_point=lambda p, sport: 1 / p["margin_sd"],
-    head_start=True,
     replay=_replay,
     signals=frozenset({"goals", "odds"}),
     observe=observe,

@@ -6,6 +6,7 @@ yet settled. Only dates and pairings are read, so this works for competitions wi
 
 from collections import Counter, defaultdict
 from datetime import date, timedelta
+from functools import lru_cache
 from itertools import compress
 from math import comb
 from typing import Any
@@ -64,9 +65,9 @@ def _is_settled(season: pl.DataFrame, rows: pl.DataFrame, settling: dict[str, da
 
 
 def _known_pairings(season: pl.DataFrame, day: date) -> list[bool]:
-    pairs = list(zip(season["home"].to_list(), season["away"].to_list(), strict=True))
+    pairs = tuple(zip(season["home"].to_list(), season["away"].to_list(), strict=True))
     ahead = (season["date"] >= day).to_list()
-    later = _later(pairs, season["playoff"].to_list())
+    later = _later(pairs, tuple(season["playoff"].to_list()))
     if not any(later) or any(a and not it for a, it in zip(ahead, later, strict=True)):
         return [not it for it in later]
     rounds = _rounds(list(compress(pairs, later)), len({team for pair in pairs for team in pair}))
@@ -75,7 +76,8 @@ def _known_pairings(season: pl.DataFrame, day: date) -> list[bool]:
     return [not it or next(own) <= current for it in later]
 
 
-def _later(pairs: list[Pair], playoff: list[bool]) -> list[bool]:
+@lru_cache(maxsize=64)  # a history asks again for each of its days
+def _later(pairs: tuple[Pair, ...], playoff: tuple[bool, ...]) -> list[bool]:
     """Which rows follow the first stage: in which all teams, or all pairs, play as often."""
     regular = [pair for pair, it in zip(pairs, playoff, strict=True) if not it]
     games = Counter(team for pair in regular for team in pair)

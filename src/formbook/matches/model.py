@@ -153,12 +153,14 @@ class Model:
         """[team, day, day]: the covariance of the error in each rating, as it stands on `start`."""
         state = self.replay.state_on(max(start, self.replay.last_result)).teams[..., 0]
         numbers, ever, played = self._experience
-        p, found = self.parameters.of(league), []
+        found = []
         for name in teams:
             team = dict(zip(self.spec.team_fields, state[numbers[name]].tolist(), strict=True))
-            team |= {"matches": ever[name], "season_matches": played[league, season, name]}
-            found.append(self.spec.errors.covariance(p, team | {"today": day_number(start)}, days))
-        return np.array(found)
+            team |= {"matches": ever[numbers[name]], "season_matches": played[league, season, name]}
+            found.append(team)
+        return self.spec.errors.covariance(
+            self.parameters.of(league), found, day_number(start), days
+        )
 
     def ratings(self) -> pl.DataFrame:
         """Each current team, best first within its league."""
@@ -178,16 +180,15 @@ class Model:
         return "points" if self.sport.high_scoring else "goals"
 
     @cached_property
-    def _experience(self) -> tuple[dict[str, int], Counter[str], Counter[tuple[str, ...]]]:
+    def _experience(self) -> tuple[dict[str, int], list[float], Counter[tuple[str, ...]]]:
         """Each team's number in the replay, and its results: in all, and by league and season."""
         sides = appearances(self.results.matches.filter(PLAYED)).group_by(
             "league", "season", "team"
         )
         played = Counter({row[:3]: row[3] for row in sides.len().collect().rows()})
-        ever: Counter[str] = Counter()
-        for (*_, team), count in played.items():
-            ever[team] += count
-        return {name: i for i, name in enumerate(self.timeline.teams.categories)}, ever, played
+        names, rows = self.timeline.teams.categories, self.timeline.arrays.matches
+        home, away = (np.bincount(rows[it], rows["played"], len(names)) for it in ("home", "away"))
+        return {name: i for i, name in enumerate(names)}, (home + away).tolist(), played
 
     @cached_property
     def spec(self) -> Spec:

@@ -4,9 +4,10 @@ from datetime import date
 
 import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 
 import formbook as fb
-from tests.schedules import TEAMS, play_offs, ranked, season, unplayed
+from tests.schedules import TEAMS, clubs, play_offs, ranked, respelt, season, unplayed
 
 A, B, C, D, E, F = TEAMS
 
@@ -93,6 +94,25 @@ def test_a_history_has_each_round_and_nothing_from_later(model_of):
     assert real["date"][6] == date(2021, 8, 8)
     assert real.head(5 * 6).equals(false.head(5 * 6))
     assert not real.head(6 * 6).equals(false.head(6 * 6))
+
+
+@pytest.mark.parametrize("name", ["goals", "classic-elo"])
+def test_each_day_of_a_history_is_that_day_played_alone(name):
+    # Frome comes back after two seasons away.
+    others = clubs(6)
+    swapped = {"Frome": others[0], others[0]: "Frome"}
+    rows = []
+    for year, names in ((2017, {}), (2018, swapped), (2019, swapped), (2020, {})):
+        for league, teams in (("E0", TEAMS), ("E1", others)):
+            own = season(f"{year}-08-0{1 + len(rows) % 7}", teams, league=league, season=str(year))
+            rows += respelt(own, **names)
+    results = fb.read_results(pl.DataFrame(rows), quiet=True)
+    parameters = fb.fit(results, name, as_of="2020-07-01").parameters
+    history = fb.simulate(fb.Model(parameters, results), runs=100, history=True, jobs=2)
+    for number in (0, 1, 8):
+        then = history.filter(league="E0", round=number)
+        alone = fb.simulate(fb.Model(parameters, results.as_of(then["date"][0])), "E0", runs=100)
+        assert_frame_equal(then.select(alone.columns), alone)
 
 
 def test_importance_is_how_far_the_result_moves_the_odds(with_past):

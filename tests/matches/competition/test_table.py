@@ -43,7 +43,7 @@ def test_the_kernel_orders_tables_as_sorting_does(
     deducted, group, conference = rng.integers(2, size=(3, size), dtype=np.int32)
     schedule, worth = Schedule.of(sides, size), Worth(win, 1, win, 0)
     teams = np.repeat(np.arange(size, dtype=np.int16)[:, None], RUNS, axis=1)
-    totals = add_up(schedule, scores, worth)
+    totals = add_up(schedule.sides, len(schedule.starts), scores, worth)
     totals[POINTS] -= deducted[:, None]
     unrounded = np.zeros(lots.shape, np.float32)
     standing = Standing(totals, by_record, unrounded, earlier, lots, group, conference, worth)

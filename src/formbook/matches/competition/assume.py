@@ -1,11 +1,12 @@
 """What if: results that are taken as played, while the ratings stay as they are."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import polars as pl
 
+from formbook.matches.competition.fixtures import Pair
 from formbook.matches.competition.season import Assumed, Season
 from formbook.matches.names import fold
 from formbook.matches.results import PLAYED, Results
@@ -105,6 +106,6 @@ def _in_later_stage(season: Season, result: Assumed) -> Season | None:
     )
 
 
-def _without(pairs: list[tuple[str, str]], pair: tuple[str, str]) -> list[tuple[str, str]]:
+def _without(pairs: Sequence[Pair], pair: Pair) -> list[Pair]:
     index = pairs.index(pair)
-    return pairs[:index] + pairs[index + 1 :]
+    return [*pairs[:index], *pairs[index + 1 :]]

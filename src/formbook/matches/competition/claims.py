@@ -7,7 +7,7 @@ import polars as pl
 from formbook.matches.competition.fixtures import games, pairings
 from formbook.matches.leagues.standings import appearances, standings
 
-_SUMMERS = 3
+SUMMERS = 3  # that relegation is inferred from
 _EVEN = 0.9  # the share of pairs that meet equally often in a round robin, give or take slips
 
 
@@ -29,9 +29,9 @@ def unexplained(this: pl.DataFrame, last: pl.DataFrame, added: int) -> str | Non
 
 
 def went_down(seasons: list[pl.DataFrame], teams: list[str]) -> int | None:
-    """The fewest that left from the bottom half in any of the last summers; None if none did."""
+    """The fewest that left from the bottom half after any of these seasons; None if none did."""
     counts, following = [], set(teams)
-    for season in seasons[: -_SUMMERS - 1 : -1]:
+    for season in reversed(seasons):
         table = _table(season)
         left = set(table[(len(table) + 1) // 2 :]) - following
         counts.append(len(left) if following - set(table) else 0)

@@ -11,7 +11,7 @@ from typing import TypeVar
 import polars as pl
 
 from formbook.matches.competition.rules import Rules
-from formbook.matches.results import PLAYED
+from formbook.matches.results import PLAYED, teams_in
 from formbook.messages import InputError
 
 MOST_MATCHES = 500_000  # in one season
@@ -49,7 +49,7 @@ def missing(
     title: str,
 ) -> list[Pair]:
     """The (home, away) of each match that the season has and no row lists."""
-    size, last_size = sum(map(len, groups)), len(games(last))
+    size, last_size = sum(map(len, groups)), len(teams_in(last))
     if rules.meetings == "listed":
         if (lacking := (rules.matches or 0) * size // 2 - len(own)) > _ABANDONED:
             raise NoTable(

@@ -16,6 +16,8 @@ Teams = NDArray[np.int16]
 """[place or seat, run]"""
 
 POINTS, MATCHES, WINS, SCORED, CONCEDED, TOTALS = range(6)  # what is added up for each team
+Totals = NDArray[np.int32]
+"""[POINTS to CONCEDED, team or seat, run]"""
 
 
 class Worth(NamedTuple):
@@ -70,10 +72,9 @@ class Games(NamedTuple):
         )
 
 
-def add_up(schedule: Schedule, scores: Scorelines, worth: Worth) -> NDArray[np.int32]:
-    """[POINTS to CONCEDED, seat, run]"""
-    totals = np.zeros((TOTALS, len(schedule.starts), scores.shape[2]), np.int32)
-    _add_up(schedule.sides, scores, worth, totals)
+def add_up(sides: NDArray[np.uint32], seats: int, scores: Scorelines, worth: Worth) -> Totals:
+    totals = np.zeros((TOTALS, seats, scores.shape[2]), np.int32)
+    _add_up(sides, np.ascontiguousarray(scores), worth, totals)
     return totals
 
 

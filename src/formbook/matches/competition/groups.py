@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import polars as pl
 
-from formbook.matches.competition.fixtures import NoTable, pairs_in
+from formbook.matches.competition.fixtures import NoTable, games, pairs_in
 from formbook.matches.competition.rules import Rules
 from formbook.matches.names import fold, stem
 from formbook.messages import some
@@ -28,8 +28,11 @@ def in_first_table(rows: pl.DataFrame, teams: int, rules: Rules) -> pl.Series:
         most, by_pair = rules.matches, False
     else:
         return pl.Series(found, dtype=pl.Boolean)
-    seen: Counter[object] = Counter()
-    for i, pair in enumerate(pairs_in(rows)):
+    pairs, seen = pairs_in(rows), Counter[object]()
+    counts = Counter(map(frozenset, pairs)) if by_pair else games(rows)
+    if max(counts.values(), default=0) <= most:
+        return ~rows["playoff"]
+    for i, pair in enumerate(pairs):
         keys = [frozenset(pair)] if by_pair else pair
         found[i] = found[i] and all(seen[key] < most for key in keys)
         for key in keys if found[i] else ():
@@ -44,12 +47,13 @@ def in_first_table(rows: pl.DataFrame, teams: int, rules: Rules) -> pl.Series:
 
 
 def find_groups(
-    own: pl.DataFrame, teams: list[str], rules: Rules, title: str
+    rows: pl.DataFrame, teams: list[str], rules: Rules, title: str
 ) -> dict[str, list[str]]:
-    """From the rules, the data's `group` column, and who meets whom."""
+    """For one season's rows: from the rules, the data's `group` column, and who meets whom."""
     stated = rules.divisions or rules.groups
     group_of = {team: name for name, own in stated.items() for team in teams_named(own, teams)}
     if rules.groups:
+        own = rows.filter(in_first_table(rows, len(teams), rules))
         labelled = {
             team: re.sub(GROUP_WORD, "", label)
             for home, away, label in own.select("home", "away", "group").drop_nulls().iter_rows()

@@ -1,114 +1,124 @@
 """The odds as they stood on earlier days, from what was known then."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from datetime import date, timedelta
-from itertools import count, pairwise
-from typing import Any
+from itertools import pairwise
 
 import polars as pl
 
 from formbook.matches.competition.fixtures import NoTable
 from formbook.matches.competition.odds import stacked
 from formbook.matches.competition.outlook import Outlook
+from formbook.matches.competition.play_out import FEWEST_RUNS, Mapper, play_out
+from formbook.matches.competition.season import Season
 from formbook.matches.fitting.fit import fit
-from formbook.matches.leagues.standings import appearances
 from formbook.matches.model import Model
-from formbook.matches.results import PLAYED, Results
-from formbook.messages import InputError, Progress, notice
-
-Play = Callable[[Model, str | None, int], list[Outlook]]
-"""Plays out one league of a model, or all, with this many runs."""
+from formbook.matches.results import PLAYED
+from formbook.matches.rewind import Rewind
+from formbook.messages import Progress, no_progress, notice, some
+from formbook.numerics.workers import thread_pool
 
 _DAY = timedelta(days=1)
-_MEMORY = 150  # matches of a team, after which its rating has forgotten the earlier ones
 _FEWER = 20  # times fewer runs for each day of a history
-_FEWEST_RUNS = 1_000
 
 
-def known_on(model: Model, day: date, seed: int, jobs: int | None) -> Model:
-    """The model on the morning of `day`. Parameters that saw later matches are refitted."""
-    results, record = model.results.as_of(day), model.parameters.fit
+def fitted_before(day: date, model: Model, seed: int, jobs: int | None) -> Model:
+    """The model without today's adjustments, and refitted if it saw a match from `day` on."""
+    record, signals = model.parameters.fit, model.parameters.signals
+    model = replace(model, adjustments={}) if model.adjustments else model
     if record is None or record.last_match < day:
-        return Model(model.parameters, results)
-    signals = model.parameters.signals
+        return model
     with_all = signals is None or model.spec.signals <= set(signals)
-    asked: dict[str, Any] = {
-        "signals": None if with_all else signals,
-        "covariate": model.parameters.covariates,
-    }
-    return fit(results, model.name, seed=seed, jobs=jobs, **asked)
+    earlier = fit(
+        model.results.as_of(day),
+        model.name,
+        signals=None if with_all else signals,
+        covariate=model.parameters.covariates,
+        seed=seed,
+        jobs=jobs,
+    )
+    return Model(earlier.parameters, model.results)
 
 
-def with_changes(now: list[Outlook], then: list[Outlook], day: date) -> list[pl.DataFrame]:
-    """Each league's odds, with how far each has moved since `day`."""
-    earlier, found = {(it.league, it.season): it.odds for it in then}, []
-    for outlook in now:
-        before = earlier.get((outlook.league, outlook.season))
-        if before is None:
-            notice(f"No changes for {outlook.league}: on {day} it was not in {outlook.season}.")
-            found.append(outlook.odds)
-            continue
-        names = [
-            it
-            for it in dict.fromkeys(["expected_points", "p_1", *outlook.races])
-            if it in before.columns
-        ]
-        joined = outlook.odds.join(before["team", *names], "team", "left", maintain_order="left")
-        changes = {
-            f"change_{it.removeprefix('p_')}": pl.col(it) - pl.col(f"{it}_right") for it in names
-        }
-        found.append(joined.select(*outlook.odds.columns, **changes))
-    if not any("change_1" in odds.columns for odds in found):
-        raise InputError(f"{day} is not in a simulated season. Give a later date for --since.")
+def earlier_odds(
+    model: Model,
+    days: Mapping[Season, Sequence[date]],
+    runs: int,
+    seed: int,
+    jobs: int | None,
+    progress: Progress = no_progress,
+) -> dict[Season, dict[date, pl.DataFrame]]:
+    """Each season's odds on the mornings of its days, in order, but for those that had none."""
+    first = model.results.matches.select(pl.col("date").filter(PLAYED).min()).item()
+    every = sorted({day for own in days.values() for day in own if day > first})
+    found: dict[Season, dict[date, pl.DataFrame]] = {season: {} for season in days}
+    if not every:
+        return found
+    rewind, by_league = Rewind(model, every), {season.league: season for season in days}
+
+    def play(day: date, mapper: Mapper = map) -> list[Outlook]:
+        then, seasons = rewind.to(day), []
+        for season in (it for it, own in days.items() if day in own):
+            with suppress(NoTable):
+                seasons.append(season.at(then.results.matches, day))
+        return play_out(then, seasons, runs, seed, mapper)[0] if seasons else []
+
+    with thread_pool(jobs) as pool:
+        # Threads share out the days or, of a single day, the runs.
+        played = pool.map(play, every) if len(every) > 1 else [play(every[0], pool.map)]
+        for done, (day, outlooks) in enumerate(zip(every, played, strict=True), 1):
+            for outlook in outlooks:
+                found[by_league[outlook.league]][day] = outlook.odds
+            progress(done, len(every))
     return found
 
 
-def histories(
-    model: Model, now: list[Outlook], play: Play, seed: int, jobs: int | None, progress: Progress
-) -> Iterator[pl.DataFrame]:
-    """For each league, its odds before the season and after each round. The last are today's."""
-    played = model.results.matches.filter(PLAYED)
-    mornings = [_mornings(played.filter(league=it.league, season=it.season)) for it in now]
-    past = [day for days in mornings for day in days[:-1] if day > played["date"][0]]
-    # One fit, on the matches before the first of these days, serves them all.
-    parameters = known_on(model, min(past), seed, jobs).parameters if past else model.parameters
-    done, morning = count(1), model.results.cutoff or played["date"][-1] + _DAY
-    for outlook, days in zip(now, mornings, strict=True):
-        runs = min(max(outlook.runs // _FEWER, _FEWEST_RUNS), outlook.runs)
-        results = _recent(model.results, outlook, days[0]) if days else model.results
-        found: dict[tuple[int, date], pl.DataFrame] = {}
-        for number, day in enumerate(days[:-1]):
-            if day > played["date"][0]:
-                try:
-                    (then,) = play(Model(parameters, results.as_of(day)), outlook.league, runs)
-                    found |= {(number, day): then.odds} if then.season == outlook.season else {}
-                except NoTable as refusal:
-                    notice(f"No odds on {day}. {refusal}")
-                progress(next(done), len(past))
-        found[(len(days) - 1, days[-1]) if days else (0, morning)] = outlook.odds
-        keys = [key for key, odds in found.items() for _ in range(len(odds))]
-        labels = pl.DataFrame(keys, {"round": pl.Int64, "date": pl.Date}, orient="row")
-        yield labels.hstack(stacked(list(found.values())))
+def with_history(
+    model: Model, now: list[Outlook], seed: int, jobs: int | None, progress: Progress
+) -> list[Outlook]:
+    """With the odds before the season and after each round. The last are today's."""
+    played = model.results.matches.select("date", "league", "season", "home", "away", "home_score")
+    played = played.filter(PLAYED)
+    today = model.results.cutoff or played["date"][-1] + _DAY
+    mornings = {
+        it.basis: _mornings(played.filter(league=it.league, season=it.season)) or [today]
+        for it in now
+    }
+    past = {
+        season: [day for day in days[:-1] if day > played["date"][0]]
+        for season, days in mornings.items()
+    }
+    if starts := [days[0] for days in past.values() if days]:
+        # One fit, on the matches before the first of these days, serves them all.
+        model = fitted_before(min(starts), model, seed, jobs)
+    runs = min(max(now[0].runs // _FEWER, FEWEST_RUNS), now[0].runs)
+    earlier, found = earlier_odds(model, past, runs, seed, jobs, progress), []
+    for outlook in now:
+        days, odds = mornings[outlook.basis], earlier[outlook.basis]
+        if lacking := [str(day) for day in past[outlook.basis] if day not in odds]:
+            notice(f"No odds for {outlook.basis} on {some(lacking)}: its matches were not known.")
+        history = by_date(odds | {days[-1]: outlook.odds})
+        numbers = pl.col("date").replace_strict(days, range(len(days)), return_dtype=pl.Int64)
+        found.append(replace(outlook, history=history.select(numbers.alias("round"), pl.all())))
+    return found
 
 
-def _recent(results: Results, outlook: Outlook, start: date) -> Results:
-    """The seasons that these teams' ratings still rest on, as each day replays them all."""
-    teams, matches = outlook.odds["team"].to_list(), results.matches
-    sides = appearances(matches).filter(pl.col("team").is_in(teams), pl.col("date") < start)
-    before = sides.select("date", "league", "team").sort("date").collect()
-    if before.is_empty():
-        return results
-    # A team that comes back after years away still has something of its old rating.
-    longest_away = before.unique("team", keep="last", maintain_order=True)["date"][0]
-    before = before.filter(
-        pl.col("date") >= min(longest_away, before.tail(_MEMORY * len(teams))["date"][0])
-    )
-    is_recent = pl.col("date").max().over("league", "season") >= before["date"][0]
-    is_linked = pl.col("league").is_in([outlook.league, *before["league"].unique()])
-    kept = matches.filter(is_recent, is_linked)
-    return Results(
-        kept, spellings=results.spellings, cutoff=results.cutoff, bracket=results.bracket
-    )
+def by_date(odds: Mapping[date, pl.DataFrame]) -> pl.DataFrame:
+    """One table, which starts with the `date`."""
+    dates = pl.Series("date", [day for day, own in odds.items() for _ in range(len(own))])
+    return stacked(list(odds.values())).insert_column(0, dates)
+
+
+def with_changes(outlook: Outlook, before: pl.DataFrame) -> Outlook:
+    """With how far its odds have moved from those of an earlier day."""
+    names = dict.fromkeys(["expected_points", "p_1", *outlook.races])
+    changes = {
+        f"change_{it.removeprefix('p_')}": pl.col(it) - pl.col(f"{it}_right") for it in names
+    }
+    joined = outlook.odds.join(before["team", *names], "team", "left", maintain_order="left")
+    return replace(outlook, odds=joined.select(*outlook.odds.columns, **changes))
 
 
 def _mornings(played: pl.DataFrame) -> list[date]:

@@ -104,7 +104,7 @@ class Odds:
         listed = len(season.remaining) - len(season.added)
         columns: dict[str, Any] = {
             "league": season.league,
-            "team": season.teams,
+            "team": pl.Series(season.teams),
             "points": today.points[:, 0].astype(np.int64),
             "expected_points": counts.points @ np.arange(self._most_points) / total
             - stages.deducted,
@@ -139,8 +139,8 @@ class Odds:
         keys = [position, finish]
         if season.title == "final" and (season.rules.groups or not has_table):
             keys += [-counts.races[self.races.index(it)] for it in (*self.steps, "p_title")]
-        filled = {name: [it] * size if np.isscalar(it) else it for name, it in columns.items()}
-        return pl.DataFrame(filled)[np.lexsort(keys)]
+        order = np.lexsort(keys)
+        return pl.DataFrame([_column(name, it, order) for name, it in columns.items()])
 
     def bracket(self, counts: Counts) -> pl.DataFrame:
         """A row for each team that can take each side of each tie, with its chance of doing so."""
@@ -209,6 +209,11 @@ def stacked(frames: list[pl.DataFrame]) -> pl.DataFrame:
     rows = pl.concat(frames, how="diagonal", rechunk=True).with_columns(filled)
     races = [name for name in rows.columns if name.startswith("p_") and name not in leading]
     return rows.select(*leading, *races, pl.exclude(*leading, *races))
+
+
+def _column(name: str, values: Any, order: NDArray[np.intp]) -> pl.Series:
+    """From a value for each team, or one for all."""
+    return pl.Series(name, [values] * len(order) if np.isscalar(values) else values[order])
 
 
 def _histogram(values: NDArray[Any], size: int) -> NDArray[np.int64]:

@@ -21,6 +21,7 @@ PERIOD_DAYS = 28  # strengths move this often
 _MOST_PERIODS = 16  # in a longer season they are longer, as their cost is quadratic
 HOME, AWAY, OVERTIME = range(3)  # the middle axis of scores
 UNPLAYED = -1
+_FEW_MARGINS = 40
 
 Scorelines = NDArray[np.int16]
 """[match, HOME or AWAY or OVERTIME, run]"""
@@ -51,9 +52,8 @@ def plan(model: Model, priced: pl.DataFrame, teams: list[str], season: str) -> P
     start = priced["date"][int(day.argmin())]
     errors = model.rating_errors(priced["league"][0], season, teams, start, days)
     paths = np.linalg.cholesky(errors + 1e-9 * np.eye(len(days)))
-    home, away = (
-        priced[it].cast(pl.Enum(teams)).to_physical().to_numpy() for it in ("home", "away")
-    )
+    number = {team: i for i, team in enumerate(teams)}
+    home, away = ([number[team] for team in priced[it].to_list()] for it in ("home", "away"))
 
     luck, variances = model.spec.errors.luck(priced), (paths**2).sum(axis=2)
     spread = np.sqrt(luck**2 + variances[home, period] + variances[away, period])
@@ -161,7 +161,11 @@ def _play_in_all(
             latent[run] = error * (home[run] - away[run]) + luck * latent[run]
             uniform[run] = _uniform(uniform[run])
             margins[run] = 0
-        _search(tables.cuts[row], tables.cuts.shape[1], latent, margins)
+        cuts = tables.cuts[row]
+        if len(cuts) <= _FEW_MARGINS:
+            _count_below(cuts[1:], latent, margins)
+        else:
+            _search(cuts, len(cuts), latent, margins)
         for run in range(runs):
             cells[run] = margins[run] * lows
         own = tables.shares[row].reshape(-1)
@@ -210,6 +214,14 @@ def _last_below(rising: Any, value: Any) -> int:
         place += (count // 2) * (rising[np.uint64(place + count // 2)] < value)
         count -= count // 2
     return place
+
+
+@inline
+def _count_below(rising: Any, values: Any, counts: Any) -> None:
+    """For a short list this beats a search, as all runs compare with the same item at once."""
+    for item in rising:
+        for run in range(len(values)):
+            counts[run] += np.uint32(item < values[run])
 
 
 @inline

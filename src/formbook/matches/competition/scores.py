@@ -29,7 +29,7 @@ class ScoreTables(NamedTuple):
 
 def score_tables(spec: Spec, priced: pl.DataFrame, sport: Sport) -> ScoreTables:
     """Grids can be large, so they are made and compressed a chunk at a time."""
-    chunks, first, count = [], 0, 32
+    chunks, first, count = [], 0, 2048 if sport.goal_like else 32
     while first < len(priced):
         grids = score_grids(spec, priced[first : first + count])
         chunks.append(compress(grids))

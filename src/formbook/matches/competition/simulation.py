@@ -1,23 +1,29 @@
 """Season odds for a model's leagues: as one table, or as an outlook for each league."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from datetime import date
-from functools import partial
 from typing import Any
 
 import polars as pl
 
-from formbook.matches.competition.assume import parse
+from formbook.matches.competition.assume import assuming, parse
 from formbook.matches.competition.fixtures import NoTable
-from formbook.matches.competition.history import histories, known_on, with_changes
+from formbook.matches.competition.history import (
+    earlier_odds,
+    fitted_before,
+    with_changes,
+    with_history,
+)
 from formbook.matches.competition.odds import stacked
-from formbook.matches.competition.outlook import MOST_RUNS, Outlook, play_out
+from formbook.matches.competition.outlook import Outlook
+from formbook.matches.competition.play_out import MOST_RUNS, play_out
+from formbook.matches.competition.playable import playable
 from formbook.matches.competition.rulebook import Rulebook, RulesChoice
-from formbook.matches.competition.season import Assumed
+from formbook.matches.competition.season import Assumed, Season
 from formbook.matches.model import Model
 from formbook.matches.results import parse_day
-from formbook.messages import InputError, Progress, no_progress
+from formbook.messages import InputError, Progress, no_progress, notice, some
+from formbook.numerics.workers import thread_pool
 
 
 def simulate(model: Model, league: str | None = None, **options: Any) -> pl.DataFrame:
@@ -62,36 +68,49 @@ def outlooks(
     """
     if runs is not None and not 1 <= runs <= MOST_RUNS:
         raise InputError(f"runs must be at least 1 and at most {MOST_RUNS:,}, not {runs:,}.")
-    model = model.adjusted(adjust)
     results, day = model.results, parse_day(since) if since else None
-    league = league and results.league(league)
+    if day and day > model.present.today:
+        raise InputError(
+            f"The odds stand at {model.present.today}, so give --since an earlier day."
+        )
+    model, league = model.adjusted(adjust), league and results.league(league)
     stated = rules if isinstance(rules, list) else [rules]
     rulebook = Rulebook(results, *stated, deductions and {"deductions": dict(deductions)})
-    listed = [Assumed(*row[1:]) for row in results.assumed if league in (None, row[0])]
-    play = partial(play_out, rulebook=rulebook, seed=seed, jobs=jobs)
-    assumed = listed + parse(assume)
-    found = play(
-        model, league, runs=runs, assumed=assumed, with_importance=importance, progress=progress
-    )
-
-    def play_earlier(earlier: Model, league: str | None, runs: int) -> list[Outlook]:
-        return play(earlier, league, runs=runs, assumed=[], quiet=True)
-
+    assumed = [Assumed(*row[1:]) for row in results.assumed if league in (None, row[0])]
+    assumed += parse(assume)
+    seasons, refusals = playable(model, league, rulebook)
+    seasons = assuming(results, seasons, assumed)
+    _tell_of_idle_deductions(seasons)
+    with thread_pool(jobs) as pool:
+        found, misfits = play_out(
+            model, seasons, runs, seed, pool.map, with_importance=importance, progress=progress
+        )
+    if not found:
+        raise NoTable("\n".join(refusals + misfits))
+    for reason in refusals + misfits:
+        notice(f"Not simulated. {reason}")
     if history:
-        frames = histories(model, found, play_earlier, seed, jobs, progress)
-        found = [replace(it, history=own) for it, own in zip(found, frames, strict=True)]
-    if day:
-        if day > model.present.today:
-            raise InputError(
-                f"The odds stand at {model.present.today}, so give --since an earlier day."
-            )
-        try:
-            then = play_earlier(known_on(model, day, seed, jobs), league, found[0].runs)
-        except NoTable as refusal:
-            raise InputError(f"There were no odds on {day}. {refusal}") from refusal
-        changed = with_changes(found, then, day)
-        found = [replace(it, odds=own) for it, own in zip(found, changed, strict=True)]
-    return found
+        found = with_history(model, found, seed, jobs, progress)
+    return _since(day, model, found, seed, jobs) if day else found
+
+
+def _tell_of_idle_deductions(seasons: list[Season]) -> None:
+    named = {team for it in seasons for team in it.deducted}
+    playing = {team for it in seasons for team in it.teams if team in it.deducted}
+    if absent := sorted(named - playing):
+        notice(f"No points deducted from {some(absent)}: not in a simulated season.")
+
+
+def _since(
+    day: date, model: Model, now: list[Outlook], seed: int, jobs: int | None
+) -> list[Outlook]:
+    days = {it.basis: [day] for it in now}
+    then = earlier_odds(fitted_before(day, model, seed, jobs), days, now[0].runs, seed, jobs)
+    if not any(then.values()):
+        raise InputError(f"{day} is not in a simulated season. Give a later date for --since.")
+    for season in (it for it in days if not then[it]):
+        notice(f"No changes for {season.league}: on {day} it had no odds for {season.name}.")
+    return [with_changes(it, then[it.basis][day]) if then[it.basis] else it for it in now]
 
 
 def one_table(found: list[Outlook]) -> pl.DataFrame:

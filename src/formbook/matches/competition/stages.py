@@ -1,6 +1,6 @@
 """A season's stages together: built from its rules, brought up to date by its rows, and played."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -24,12 +24,10 @@ _PROBE = 512  # runs that show who can be in a stage
 class Stages:
     """Make it, price its `fixtures`, `start` it with their plan, and then `play` batches."""
 
-    def __init__(
-        self, season: Season, deducted: Mapping[str, int], coming: Sequence[Coming] = ()
-    ) -> None:
+    def __init__(self, season: Season, coming: Sequence[Coming] = ()) -> None:
         self.season, self._coming = season, coming
         self.caveats = list(season.caveats)
-        self.deducted = np.array([deducted.get(team, 0) for team in season.teams], np.int32)
+        self.deducted = np.array([season.deducted.get(team, 0) for team in season.teams], np.int32)
         members = {name: [*map(season.teams.index, own)] for name, own in season.groups.items()}
         self.places, pairs = Places(season.teams, members), Pairs(season)
         with _explained(season, "first table"):
@@ -71,6 +69,8 @@ class Stages:
     def start(self, plan: Plan | None) -> None:
         """Find which stage each later row is in, by playing the stages up to it."""
         self._plan, season = plan, self.season
+        if not self.later and season.later.is_empty():
+            return
         rows = season.later.with_row_index("row")
         rows = rows.filter(pl.all_horizontal(pl.col("home", "away").is_in(season.teams)))
         if len(season.played):  # a later stage cannot start with the first, so that date is a slip

@@ -19,7 +19,7 @@ from formbook.matches.competition.runs import Coming, Runs
 from formbook.matches.competition.season import Season
 from formbook.matches.competition.table import Standing, ordered
 from formbook.matches.competition.tiebreaks import steps
-from formbook.matches.results import PLAYED
+from formbook.matches.results import MARGIN, PLAYED
 from formbook.messages import InputError
 
 _MOST_MISPLACED = 1  # teams of a later table, beyond which the format is not this season's
@@ -43,9 +43,11 @@ class Table:
     def _set_matches(self, sides: Sequence[Any], seats: int, played: pl.DataFrame) -> None:
         """`sides` begin with the `played` matches."""
         self._schedule = Schedule.of(sides, seats)
-        overtime = pl.col("overtime").fill_null(False).cast(pl.Int32)
-        self._known = played.select("home_score", "away_score", overtime).to_numpy()
-        self.left = len(self._schedule.sides) - len(played)
+        columns = played["home_score"], played["away_score"], played["overtime"].fill_null(False)
+        self._known = np.column_stack([it.to_numpy() for it in columns]).astype(np.int16)[..., None]
+        self._earned = add_up(self._schedule.sides[: len(played)], seats, self._known, self._worth)
+        self._ahead = self._schedule.sides[len(played) :]
+        self.left = len(self._ahead)
 
     def _watch(self, left: Sequence[tuple[str, str]], coming: Sequence[Coming]) -> None:
         for match in coming:
@@ -55,9 +57,10 @@ class Table:
                     break
 
     def _scores(self, runs: Runs, rows: NDArray[Any]) -> Scorelines:
-        scores = np.zeros((len(self._schedule.sides), 3, runs.count), np.int16)
-        scores[: len(self._known)] = self._known[..., None]
+        scores = np.empty((len(self._schedule.sides), 3, runs.count), np.int16)
+        scores[: len(self._known)] = self._known
         ahead = scores[len(self._known) :]
+        ahead[:, OVERTIME] = 0
         if not runs.dice:
             ahead[:, :OVERTIME] = UNPLAYED
         elif self.left:
@@ -70,6 +73,11 @@ class Table:
             for match, i in self.coming.items():
                 runs.results[match] = np.sign(ahead[i, HOME] - ahead[i, AWAY]).astype(np.int8)
         return scores
+
+    def _totals(self, scores: Scorelines) -> NDArray[np.int32]:
+        totals = add_up(self._ahead, self._earned.shape[1], scores[len(self._known) :], self._worth)
+        totals += self._earned
+        return totals
 
     def standing(self, runs: Runs, unrounded: NDArray[np.float32] | None = None) -> Standing:
         if unrounded is None:
@@ -91,18 +99,13 @@ class FirstTable(Table):
         self._members = {name: [index[it] for it in own] for name, own in season.groups.items()}
         self._playoffs = [places.index(place) for place in season.rules.playoffs]
         self._steps = steps(season.rules.tiebreaks)
-        self._beat = np.zeros((len(index), len(index)) if self._playoffs else (0, 0))
-        decided = season.later.filter(PLAYED) if self._playoffs else season.later.clear()
-        for home, away, x, y in decided.select("home", "away", "home_score", "away_score").rows():
-            if home in index and away in index:
-                self._beat[index[home], index[away]] += x - y
-                self._beat[index[away], index[home]] -= x - y
+        self._beat = _leads(season.later, index) if self._playoffs else np.zeros((0, 0))
 
     def play(self, runs: Runs) -> None:
         rules, everyone = self._season.rules, runs.placed[NAMED]
         scores = self._scores(runs, np.arange(self.left))
         runs.games = Games(self._schedule, scores, everyone, everyone[None])
-        runs.totals = add_up(self._schedule, scores, self._worth)
+        runs.totals = self._totals(scores)
         runs.totals[POINTS] -= self._deducted
         standing = self.standing(runs)
         for name, members in self._members.items():
@@ -118,7 +121,8 @@ class FirstTable(Table):
                 else self._steps
             )
             singly = rules.one_at_a_time and not rules.divisions
-            runs.placed[TABLE] = ordered(everyone, standing, runs.games, whole, singly)
+            likely = everyone[np.argsort(-runs.points.sum(axis=1))]  # leaves less to sort
+            runs.placed[TABLE] = ordered(likely, standing, runs.games, whole, singly)
             self._play_off(runs)
         for name in self._members or [TABLE]:
             runs.places(runs.placed[name], runs.seed)
@@ -132,6 +136,15 @@ class FirstTable(Table):
                 points, lots = (it.take(runs.cells(pair)) for it in (runs.points, runs.lots))
                 upset = lots[1] + self._beat[pair[1], pair[0]] > lots[0]
                 pair[:] = np.where(upset & (points[0] == points[1]), pair[::-1], pair)
+
+
+def _leads(rows: pl.DataFrame, index: dict[str, int]) -> NDArray[np.float64]:
+    """[team, opponent]: by how much it has won over all these matches between them."""
+    found = np.zeros((len(index), len(index)))
+    for home, away, margin in rows.filter(PLAYED).select("home", "away", MARGIN).rows():
+        if home in index and away in index:
+            found[index[home], index[away]] += margin
+    return found - found.T
 
 
 class LaterTable(Table):
@@ -222,7 +235,7 @@ class LaterTable(Table):
             unrounded.put(cells, whole / 2 - halved)
         if self._venue:
             own = self._games(runs, teams, self._venue)
-            totals[:, cells] += add_up(self._schedule, own.scores, self._worth)
+            totals[:, cells] += self._totals(own.scores)
             runs.games = runs.games.then(own)
             games = own if carry == "none" else runs.games
         standing, singly = self.standing(runs, unrounded), self._season.rules.one_at_a_time
@@ -233,7 +246,7 @@ class LaterTable(Table):
             runs.placed[TABLE][sorted(slot.place for slot in self.slots)] = order
 
     def _games(self, runs: Runs, teams: Teams, venue: Venue) -> Games:
-        first, second = teams[self._schedule.sides[len(self._known) :].T]
+        first, second = teams[self._ahead.T]
         scores = self._scores(runs, venue.rows[first, second])
         if (swap := venue.reversed[first, second][:, None]).any():
             ahead = scores[len(self._known) :]

@@ -1,7 +1,8 @@
 """Running a model's kernel: for one set of parameters, or for a population."""
 
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
 from typing import Any
@@ -43,6 +44,20 @@ class Replay:
             return self._run(self.timeline.between(date.min, day), self.observations, None)
         since = self.timeline.between(self.last_result + _DAY, day)
         return self._run(since, self.observations, self._settled)
+
+    def states_on(self, days: Iterable[date]) -> Iterator[State]:
+        """At the end of each of these days, in rising order, from one walk through them."""
+        state, first = None, date.min
+        for day in days:
+            state = self._run(self.timeline.between(first, day), self.observations, state)
+            first = day + _DAY
+            yield state
+
+    def resumed(self, settled: State, matches: pl.DataFrame, timeline: Timeline) -> "Replay":
+        """On a table that ends earlier, given the state at the end of its last result's day."""
+        replay = replace(self, matches=matches, timeline=timeline)
+        vars(replay)["_settled"] = settled
+        return replay
 
     def forecasts(self, fixtures: pl.DataFrame, adjustments: Any = 0) -> NDArray[np.float64]:
         """[fixture, field] for any unplayed matches, each from the results of the days before."""

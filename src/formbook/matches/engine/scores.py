@@ -68,7 +68,7 @@ def stake_shares(ahead: NDArray[Any]) -> NDArray[np.float64]:
 
 def chances_of(forecasts: pl.DataFrame) -> NDArray[np.float64]:
     """[match, outcome]"""
-    return forecasts.select("p_home", "p_draw", "p_away").to_numpy()
+    return np.column_stack([forecasts[it].to_numpy() for it in ("p_home", "p_draw", "p_away")])
 
 
 def outcome_of(margins: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -66,8 +66,8 @@ def out_of_range(settings: type, p: Values) -> str | None:
 class Errors(NamedTuple):
     """How wrong a model's ratings may be, beside the luck of one match on the same scale."""
 
-    # [day, day] for one team, from the settings and the team as `Model.rating_errors` gives it.
-    covariance: Callable[[Values, Values, Sequence[float]], NDArray[np.float64]]
+    # [team, day, day], from the settings, the teams of `Model.rating_errors`, today and the days.
+    covariance: Callable[[Values, Sequence[Values], int, Sequence[float]], NDArray[np.float64]]
     luck: Callable[[pl.DataFrame], NDArray[np.float64]]  # a standard deviation for each forecast
 
 

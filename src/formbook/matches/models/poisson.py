@@ -122,7 +122,7 @@ class TiltedPoisson(Scores):
 
 def _poisson(forecasts: pl.DataFrame) -> NDArray[np.float64]:
     """[side, goals, match], but for a factor that each outcome's scale takes out."""
-    rates = forecasts.select("home_rate", "away_rate").to_numpy().T
+    rates = np.stack([forecasts[it].to_numpy() for it in TiltedPoisson.columns])
     most = rates.max(initial=0)
     found = np.ones((2, int(most + 5 * np.sqrt(most)) + 8, len(forecasts)))
     for goals in range(1, found.shape[1]):

@@ -24,12 +24,17 @@ def poisson_luck(total: NDArray[np.float64]) -> NDArray[np.float64]:
     return 2 / np.sqrt(total)
 
 
-def _covariance(p: Values, team: Values, days: Sequence[float]) -> NDArray[np.float64]:
+def _belief(team: Values, today: int) -> Team:
     variance = _SETTLED_SD**2 + _SUMMER_SD**2 * 0.5 ** (team["season_matches"] / _HALVING)
     variance += _NEW_SD**2 * 0.5 ** (team["matches"] / _HALVING)
     blank = Team(*[0.0] * len(Team._fields))
-    belief = blank._replace(var_base=variance, var_form=_DRIFT.form_sd**2, day=team["today"])
-    return strength_covariance(_DRIFT, belief, days)
+    return blank._replace(var_base=variance, var_form=_DRIFT.form_sd**2, day=today)
+
+
+def _covariance(
+    p: Values, teams: Sequence[Values], today: int, days: Sequence[float]
+) -> NDArray[np.float64]:
+    return strength_covariance(_DRIFT, [_belief(it, today) for it in teams], today, days)
 
 
 def _luck(forecasts: pl.DataFrame) -> NDArray[np.float64]:

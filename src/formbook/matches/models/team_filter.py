@@ -238,17 +238,19 @@ def team_of(fields: Mapping[str, Number]) -> Team:
 
 
 def strength_covariance(
-    p: FilterSettings, team: Team, days: Sequence[float], least_sd: float = 0
+    p: FilterSettings, teams: Sequence[Team], today: int, days: Sequence[float], least_sd: float = 0
 ) -> NDArray[np.float64]:
-    """Of the error in a team's strength between each two days: base lasts, and form fades."""
-    lacking = max(least_sd**2 - as_python(variance)(team), 0)
-    team = team._replace(var_base=team.var_base + lacking)
-    found = np.empty((len(days), len(days)))
+    """[team, day, day] for the error in each strength: base lasts, and form fades."""
+    aged = as_python(predict)
+    # Once they stand on the same day, all teams age together, as one team of arrays.
+    every = Team(*np.transpose([aged(p, team, today) for team in teams]))
+    lacking = np.maximum(least_sd**2 - as_python(variance)(every), 0)
+    every = every._replace(var_base=every.var_base + lacking, day=today)
+    found = np.empty((len(teams), len(days), len(days)))
     for i, day in enumerate(days):
-        then = as_python(predict)(p, team, day)
+        then = aged(p, every, day)
         # A covariance with the strength of that day ages just as the mean does.
-        shared = then._replace(base=then.var_base + then.cov, form=then.var_form + then.cov)
-        for j in range(i, len(days)):
-            later = as_python(predict)(p, shared, days[j])
-            found[i, j] = found[j, i] = later.base + later.form
+        fading = np.exp((day - np.array(days[i:])) / p.form_days)
+        shared = (then.var_base + then.cov)[:, None] + np.outer(then.var_form + then.cov, fading)
+        found[:, i, i:] = found[:, i:, i] = shared
     return found

@@ -59,8 +59,10 @@ def _ratings(p: Values, average: Values, league: Values) -> dict[str, pl.Expr]:
     }
 
 
-def _covariance(p: Values, team: Values, days: Sequence[float]) -> NDArray[np.float64]:
-    found = strength_covariance(SimpleNamespace(**p), team_of(team), days, LEAST_SD)
+def _covariance(
+    p: Values, teams: Sequence[Values], today: int, days: Sequence[float]
+) -> NDArray[np.float64]:
+    found = strength_covariance(SimpleNamespace(**p), [*map(team_of, teams)], today, days, LEAST_SD)
     return p["margin_sd"] ** 2 * found
 
 

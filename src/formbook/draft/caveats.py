@@ -6,7 +6,7 @@ import polars as pl
 
 from formbook.draft.fantasy import WHOLE_LEAGUE
 from formbook.draft.features.catalogue import DRILLS, ESTIMATED, SCOUTS
-from formbook.draft.labels import FANTASY, Label
+from formbook.draft.labels import Label
 from formbook.draft.methods import scouts
 from formbook.draft.positions import BY_CODE
 from formbook.draft.training import PlayerPool
@@ -51,7 +51,7 @@ def tell_caveats(pool: PlayerPool, positions: Sequence[str]) -> None:
             f"The college season of {year - 1} is missing for {who}. It is estimated from the "
             "season before, and their evidence is thin."
         )
-    if pool.label.name == FANTASY and year - pool.tables.classes[0] < WHOLE_LEAGUE:
+    if pool.label.kind.finishes and year - pool.tables.classes[0] < WHOLE_LEAGUE:
         notice(
             f"With under {WHOLE_LEAGUE} past classes the tables lack the league's veterans, so "
             "top-12 and top-24 seasons look easier than they are."

@@ -42,11 +42,11 @@ def _view(ranked: "pl.DataFrame", label: "draft.Label", tables: "draft.Tables") 
 
     year, after = ranked["draft_year"][0], "pick" in ranked
     opening = f"The class of {year}, {'after' if after else 'before'} the draft. "
+    chance_is = "The chance is"
     if "points" in ranked:
         opening += f"Points are {label.scoring} a season, with a range that holds 80% of players. "
-    opening += (
-        f"{'Top 24 is the chance' if 'points' in ranked else 'Chance is'} of {label.meaning}."
-    )
+        chance_is = f"Top {label.kind.finishes[-1]} is the chance"
+    opening += f"{chance_is} of {label.meaning}."
     yield prose(opening + f" {INVITATION}" * tables.awaits_combine(year))
     flags = (ranked["evidence"] != "full").any()
     if "overall_rank" in ranked:
@@ -91,9 +91,10 @@ def figures(him: dict[str, Any], label: "draft.Label") -> dict[str, str]:
     if (name := label.projected) and him.get(name) is not None:
         mean, low, high = (label.shown(him[name + end]) for end in ("", "_low", "_high"))
         shown |= {name.capitalize(): mean, "80% range": f"{low} to {high}"}
-    if "p_top_12" in him:
-        return shown | {"Top 12": chance(him["p_top_12"]), "Top 24": chance(him["p_top_24"])}
-    return shown | {"Chance": chance(him["probability"])}
+    tops = {
+        f"Top {n}": chance(him[f"p_top_{n}"]) for n in label.kind.finishes if f"p_top_{n}" in him
+    }
+    return shown | (tops or {"Chance": chance(him["probability"])})
 
 
 def opinions(him: dict[str, Any]) -> dict[str, str]:

@@ -32,7 +32,7 @@ def study(
     search: Search,
 ) -> None:
     """Repeat the experiment of McKenzie's thesis. It says how long it will take, and can resume."""
-    from formbook.draft.evaluation.study import STUDIED_LABELS
+    from formbook.draft.labels import THESIS_LABELS
 
     tables, settings = files.tables, search.settings()
     with search.running("Searching") as (executor, how):
@@ -41,7 +41,7 @@ def study(
             learner or LEARNERS,
             settings,
             positions=position or STUDIED_POSITIONS,
-            labels=label or STUDIED_LABELS,
+            labels=label or THESIS_LABELS,
             train_to=train_to,
             test_to=test_to,
             executor=executor,
@@ -51,7 +51,6 @@ def study(
 
 
 def _view(results: "pl.DataFrame", train_to: int, test_to: int) -> Iterator[str]:
-
     worlds = counted(results["worlds"].drop_nulls()[0], "world")
     yield prose(
         f"Trained on the classes up to {train_to} and tested on {train_to + 1} to {test_to}, with "

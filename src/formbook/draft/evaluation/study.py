@@ -14,7 +14,7 @@ import polars as pl
 
 from formbook.draft.caveats import tell_left_out
 from formbook.draft.evaluation.metrics import auc
-from formbook.draft.labels import THRESHOLDS, Label, as_label
+from formbook.draft.labels import THESIS_LABELS, Label, as_label
 from formbook.draft.methods.dispatch import Evolve, Run, Task, evolve, forest, part
 from formbook.draft.positions import STUDIED_POSITIONS
 from formbook.draft.ranking import order_score, positions_to_rank
@@ -26,8 +26,6 @@ from formbook.selection import LEARNERS, Settings, estimate_seconds, fit_learner
 from formbook.selection.fitness import PICK
 from formbook.selection.settings import THESIS
 from formbook.tables.cache import Entry
-
-STUDIED_LABELS = tuple(THRESHOLDS)
 
 _COLUMNS = {
     **dict.fromkeys(["position", "label", "selector", "learner"], pl.String),
@@ -101,7 +99,7 @@ def study(
     settings: Settings = THESIS,
     *,
     positions: Sequence[str] = STUDIED_POSITIONS,
-    labels: Sequence[str | Label] = STUDIED_LABELS,
+    labels: Sequence[str | Label] = THESIS_LABELS,
     train_to: int = 2010,
     test_to: int = 2014,
     seed: int = 1,

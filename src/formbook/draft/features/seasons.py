@@ -4,9 +4,9 @@ import polars as pl
 
 from formbook.draft.features.leaks import FEWEST
 from formbook.draft.features.schools import with_levels
-from formbook.draft.labels import production
 from formbook.draft.positions import BY_CODE
 from formbook.draft.reading.schema import STATISTICS
+from formbook.draft.value import production
 
 
 def season_rows(college: pl.DataFrame, players: pl.DataFrame) -> pl.DataFrame:

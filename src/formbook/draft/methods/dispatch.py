@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
 from formbook.draft.features.catalogue import SCOUTS, Feature
-from formbook.draft.labels import FANTASY, outcomes
+from formbook.draft.labels import Label, outcomes
 from formbook.draft.methods.logistic import fit_logistic
 from formbook.draft.methods.projection import project
 from formbook.draft.methods.ridge import Ridge, calibrate, fit_ridge
@@ -128,20 +128,25 @@ def _projections(pool: PlayerPool, fit: Ridge, overall: bool) -> dict[str, Float
     if name := pool.label.projected:
         mean, low, high = project(pool, fit.gradings, pool.numbers("amount"))
         columns = {name: mean, f"{name}_low": low, f"{name}_high": high}
-    if pool.label.name == FANTASY:
-        top_24, log_odds = expit(fit.log_odds), np.zeros(len(pool.players))
-        for grading in fit.gradings:
-            baseline, per_grade = calibrate(pool, grading, "top_12")
-            log_odds[grading.members] = (baseline + per_grade * grading.grade)[grading.members]
-        columns |= {"p_top_12": np.minimum(expit(log_odds), top_24), "p_top_24": top_24}
+    if finishes := pool.label.kind.finishes:
+        hit = expit(fit.log_odds)
+        columns |= {f"p_top_{n}": _chance_of(f"top_{n}", pool, fit, hit) for n in finishes[:-1]}
+        columns[f"p_top_{finishes[-1]}"] = hit
     if overall:
-        surplus = outcomes(pool.tables, replace(pool.label, name=FANTASY, threshold=None))[
-            "surplus"
-        ]
+        fantasy = Label("fantasy", pool.label.window, ppr=pool.label.ppr)
+        surplus = outcomes(pool.tables, fantasy)["surplus"]
         if not surplus.count():
             raise InputError("--overall needs past fantasy points. Give the pro_seasons table too.")
         columns["over_replacement"] = project(pool, fit.gradings, surplus.to_numpy()).mean
     return columns
+
+
+def _chance_of(event: str, pool: PlayerPool, fit: Ridge, most: Floats) -> Floats:
+    log_odds = np.zeros(len(pool.players))
+    for grading in fit.gradings:
+        baseline, per_grade = calibrate(pool, grading, event)
+        log_odds[grading.members] = (baseline + per_grade * grading.grade)[grading.members]
+    return np.minimum(expit(log_odds), most)
 
 
 class Task(NamedTuple):

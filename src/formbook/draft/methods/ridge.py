@@ -145,7 +145,7 @@ def calibrate(pool: PlayerPool, grading: Grading, event: str) -> tuple[Floats, f
     spread = grade[training].std() or 1.0
     # A top share is as common at every position. Other labels are not.
     at = np.column_stack([pool.at[name] for name in pool.learnable])
-    positions = at[:, :0] if pool.label.is_top_share else at
+    positions = at[:, :0] if pool.label.kind.is_top_share else at
     context = np.column_stack([decades(pool, training), positions])
     intercept, slope, *shifts = fit_logistic(
         np.column_stack([grade / spread, context])[training],

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -136,3 +137,14 @@ def test_the_default_board_waits_for_no_compiler():
     )
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert run.stdout.strip() == "set()"
+
+
+def test_cards_give_each_players_rank_on_his_own_board(cli, tables):
+    back = draft.board(tables, 2020, "RB").row(6, named=True)
+    end = draft.board(tables, 2024, "TE").row(2, named=True)
+    card = cli("draft", "player", back["name"]).out
+    assert f"Number 7 at RB in the class of 2020, in tier {back['tier']}." in card
+    both = cli("draft", "compare", end["name"], back["name"]).out
+    assert re.search(r"Rank +TE3 of 2024 +RB7 of 2020\n", both)
+    assert "are shrunk" in card
+    assert "are shrunk" in both

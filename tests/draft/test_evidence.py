@@ -122,3 +122,48 @@ def test_simulated_players_stay_marked_in_a_database(cli, simulated, tmp_path):
     url = f"sqlite:///{tmp_path}/nfl.db"
     draft.export(simulated, url)
     assert cli("draft", "board", url).out.startswith("These players are simulated.")
+
+
+@pytest.mark.parametrize(
+    ("seasons", "transferred", "early"),
+    [
+        (["2017,,,,", "2018,Elm,SEC,,", "2019,Elm,SEC,,"], None, 0.5),
+        (["2018,,,,", "2019,Elm,SEC,,"], None, None),
+        (["2017,Elm,SEC,,", "2018,,,,", "2019,Elm,SEC,,"], 0, 1),
+        (["2017,,,,", "2018,Ash,ACC,,", "2019,Elm,SEC,,"], 1, None),
+    ],
+)
+def test_a_blank_school_is_not_taken_for_the_next(seasons, transferred, early):
+    his = features_of(*seasons)
+    assert (his["transferred"], his["early_entry"]) == (transferred, early)
+
+
+def test_a_row_with_no_school_lends_its_conference_to_none():
+    assert features_of("2018,,SEC,,", "2019,Fenn,,,")["major_conference"] is None
+    assert (
+        features_of("2017,,,,", "2018,Ink,MVFC,,", "2019,Elm,SEC,,")["career_receiving_yards"]
+        == 900
+    )
+
+
+def test_a_last_season_with_no_school_was_at_his_own(simulated, edited):
+    school = pl.when(pl.col("season") < 2025).then("school")
+    tables = edited(simulated, college_seasons=simulated.college_seasons.with_columns(school))
+    assert_frame_equal(draft.board(tables), draft.board(simulated))
+
+
+def test_the_numbers_contradict_the_draft_only_on_the_best_evidence_there_is(simulated, edited):
+    best = draft.board(simulated, 2020, "WR")["player_id"][0]
+    late = pl.when(player_id=best).then(250).otherwise("pick").alias("pick")
+
+    def evidence_and_went(lacking):
+        college = simulated.college_seasons.remove(lacking, season=2019)
+        tables = edited(
+            simulated, prospects=simulated.prospects.with_columns(late), college_seasons=college
+        )
+        board = draft.board(tables, 2020, "WR", after_draft=True)
+        return board.filter(player_id=best)["evidence", "went"].row(0)
+
+    assert evidence_and_went(pl.lit(False)) == ("full", "later")
+    assert evidence_and_went(pl.col("player_id") == best) == ("thin", None)
+    assert evidence_and_went(pl.lit(True)) == ("thin", "later")

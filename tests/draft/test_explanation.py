@@ -60,3 +60,9 @@ def test_a_misspelt_name_gets_a_suggestion(simulated):
     name = simulated.prospects["name"][-1]
     with pytest.raises(InputError, match=f"Did you mean '{name}'"):
         draft.player(simulated, name[:-1])
+
+
+def test_values_read_as_in_the_field(real):
+    text = dict(draft.player(real, "Jordyn Tyson").measures["feature", "text"].rows())
+    assert (text["height"], text["hand_size"], text["arm_length"]) == ("6-2", "9.125", "30.25")
+    assert "transferred" not in text  # his first season, at Colorado, names no school

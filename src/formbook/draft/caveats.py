@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
-import polars as pl
+import numpy as np
 
 from formbook.draft.fantasy import WHOLE_LEAGUE
 from formbook.draft.features.catalogue import DRILLS, ESTIMATED, SCOUTS
 from formbook.draft.labels import Label
 from formbook.draft.methods import scouts
 from formbook.draft.positions import BY_CODE
-from formbook.draft.training import PlayerPool
+from formbook.draft.training import Mask, PlayerPool
 from formbook.messages import notice, some
 
 INVITATION = (
@@ -19,6 +19,11 @@ INVITATION = (
 EVIDENCE = (
     "Evidence is thin where the last college season is missing or was below the top division. "
     "With none, a player gets the chance of a weak invitee."
+)
+RATES = (
+    "Rates, such as yards per catch, are shrunk toward past players' mean, the more so the fewer "
+    "the plays, so they differ from the published ones. Production sums up yards, touchdowns and "
+    "catches or passes, as an NFL season's value does."
 )
 _LINEUP = ", ".join(f"{it.starters // 12} {code}" for code, it in BY_CODE.items())
 
@@ -56,16 +61,18 @@ def tell_caveats(pool: PlayerPool, positions: Sequence[str]) -> None:
             f"With under {WHOLE_LEAGUE} past classes the tables lack the league's veterans, so "
             "top-12 and top-24 seasons look easier than they are."
         )
+    if pool.tables.scouts is not None or pool.tables.short_lists is not None:
+        _tell_scouts(pool, shown.to_numpy(), year)
+
+
+def _tell_scouts(pool: PlayerPool, shown: Mask, year: int) -> None:
+    scored = np.zeros_like(shown)
     if SCOUTS in pool.features:
-        _tell_scouts(pool, values, year)
-
-
-def _tell_scouts(pool: PlayerPool, values: pl.DataFrame, year: int) -> None:
-    if not values[SCOUTS.name].count():
+        scored = pool.values[SCOUTS.name].is_not_null().to_numpy()
+    if not (shown & (scored | pool.mask("short_listed"))).any():
         notice(f"No scouting sheet ranks these players of {year}, so the numbers stand alone.")
-        return
-    if pool.values[SCOUTS.name].filter(pool.players["training"]).count() < scouts.ENOUGH:
+    elif (scored & pool.mask("training")).sum() < scouts.ENOUGH:
         notice(
             f"The scouts count for {scouts.WEIGHT:.0%}, and the numbers for the rest. "
-            "With sheets of earlier classes, that weight would be learned."
+            "With big boards of earlier classes, that weight would be learned."
         )

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
-from formbook.draft.features.catalogue import ESTIMATED, FEATURES, OWN, SCOUTS, YES_OR_NO, Feature
+from formbook.draft.features.catalogue import ESTIMATED, FEATURES, OWN, SCOUTS, yes_or_no
 from formbook.draft.features.leaks import DRAFT_ORDER, HINDSIGHT, LEAKS
 from formbook.draft.labels import Label
 from formbook.draft.methods.dispatch import ridge_predictions
@@ -69,7 +69,7 @@ def cards(
     measures = pl.concat(_measures(pool, fit, position) for position in positions)
     return Cards(
         as_board(pool, ridge_predictions(pool, fit, positions, overall), "ridge", after_draft),
-        measures.filter(pl.col("value").is_not_null()),
+        measures,
         pl.concat(_reasons(pool, fit, position, measures) for position in positions),
         pl.concat(_missing(pool, position) for position in positions),
         pl.concat(_comparables(pool, fit, position) for position in positions),
@@ -114,36 +114,27 @@ def compare(
 
 def _measures(pool: PlayerPool, fit: Ridge, position: str) -> pl.DataFrame:
     ranked, past = pool.mask("ranked", position), pool.mask("past", position)
-    ids, rows = pool.players["player_id"].filter(ranked).to_list(), []
-    unseen = set(pool.players["player_id"].filter(pool.values["career_production"].is_null()))
-    estimated = set(pool.players["player_id"].filter(pool.values[ESTIMATED] == 1))
+    ids = pool.players["player_id"].filter(ranked).to_list()
+    unseen = pool.values["career_production"].filter(ranked).is_null()
+    estimated = pool.values[ESTIMATED].filter(ranked)
+    rows = []
     for feature in fit.inputs.features[position].values():
-        x = pool.values[feature.name].to_numpy()
         if feature is SCOUTS:
             continue
-        peers = np.sort(x[past & ~np.isnan(x)])
-        below = peers.searchsorted(x[ranked], "left") + peers.searchsorted(x[ranked], "right")
-        shares = 0.5 + (feature.better or 1) * (below / (2 * len(peers)) - 0.5)
-        for who, value, share in zip(ids, x[ranked].tolist(), shares.tolist(), strict=True):
-            shown = (None,) * 3 if np.isnan(value) else _shown(feature, value, share)
-            if shown[1] and who in estimated and feature.theme in ("production", "efficiency"):
-                shown = (value, f"about {shown[1]}", share)
-            elif shown[1] and who in unseen and feature.name == "school_pedigree":
-                shown = (value, "no credit", None)
-            rows.append((who, feature.name, feature.title, feature.theme, *shown))
+        x = pool.values[feature.name].to_numpy()
+        peers, own = np.sort(x[past & ~np.isnan(x)]), x[ranked]
+        below = (peers.searchsorted(own, "left") + peers.searchsorted(own, "right")) / 2
+        shares = 0.5 + (feature.better or 1) * (below / len(peers) - 0.5)
+        for k in np.flatnonzero(~np.isnan(own)).tolist():
+            text, share = feature.text(own[k].item()), shares[k]
+            if feature.text is yes_or_no:
+                share = None
+            elif feature.name == "school_pedigree" and unseen[k]:
+                text, share = "no credit", None
+            elif feature.theme in ("production", "efficiency") and estimated[k]:
+                text = f"about {text}"
+            rows.append((ids[k], feature.name, feature.title, feature.theme, own[k], text, share))
     return pl.DataFrame(rows, _MEASURE_COLUMNS, orient="row")
-
-
-def _shown(feature: Feature, value: float, share: float) -> tuple[float, str, float | None]:
-    if feature.name in YES_OR_NO:
-        return value, {0.0: "no", 1.0: "yes"}.get(value, "perhaps"), None
-    if feature.name == "height":
-        text = "{}-{}".format(*divmod(round(value), 12))
-    elif feature.name.endswith("_rate") and feature.theme != OWN:
-        text = f"{value:.1%}"
-    else:
-        text = f"{round(value, 0 if abs(value) >= 50 else 1 if abs(value) >= 12 else 2):,.10g}"
-    return value, text, share
 
 
 def _reasons(pool: PlayerPool, fit: Ridge, position: str, measures: pl.DataFrame) -> pl.DataFrame:
@@ -158,17 +149,17 @@ def _reasons(pool: PlayerPool, fit: Ridge, position: str, measures: pl.DataFrame
     for row in np.flatnonzero(pool.mask("ranked", position)).tolist():
         who, pick = pool.players["player_id"][row], pool.players["pick"][row]
         parts = {"draft": (fit.pick_effect[row], f"pick {pick}" if pick else "undrafted")}
+        if fit.list_effect[row]:
+            parts["short list"] = fit.list_effect[row], _places_on_lists(pool, row)
         for theme, columns in themes.items():
             total = effects[row, columns].sum()
             leading = sorted(columns, key=lambda column: -effects[row, column] * total)[:2]
             named = [features[column] for column in leading if effects[row, column] * total > 0]
             if theme == SCOUTS.theme:
-                parts[theme] = total, _scouts_view(pool, position, row)
+                text = _scouts_view(pool, position, row)
             else:
-                parts[theme] = (
-                    total,
-                    "; ".join(f"{it.title}: {texts[who, it.name]}" for it in named),
-                )
+                text = "; ".join(f"{it.title}: {texts[who, it.name]}" for it in named)
+            parts[theme] = total, text
         for theme, (total, text) in sorted(parts.items(), key=lambda part: -part[1][0]):
             if abs(total) >= _NOTEWORTHY:
                 effect = expit(log_odds[row]) - expit(log_odds[row] - total)
@@ -182,6 +173,11 @@ def _scouts_view(pool: PlayerPool, position: str, row: int) -> str:
     score = pool.values[SCOUTS.name].to_numpy()
     ahead = (score[pool.mask("ranked", position)] > score[row]).sum()
     return f"ranked {position}{ahead + 1}" if pool.players["scouted"][row] else "not ranked"
+
+
+def _places_on_lists(pool: PlayerPool, row: int) -> str:
+    place = pl.format("listed {} of {}", pl.col("order").rank("min"), pl.len()).over("sheet")
+    return "; ".join(pool.short_lists.with_columns(place=place).filter(row=row)["place"])
 
 
 def _missing(pool: PlayerPool, position: str) -> pl.DataFrame:

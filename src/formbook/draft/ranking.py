@@ -1,6 +1,5 @@
 """The board: one class in order, with tiers."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -131,8 +130,7 @@ def as_board(
     extra = ["school", "evidence"]
     scouted = "scouts" in players and players["scouts"].count()
     if after_draft or scouted:
-        alone = replace(pool, features=tuple(it for it in pool.features if it is not SCOUTS))
-        fitted = predict(alone, list(predictions), "ridge", Run())
+        fitted = predict(pool.without_scouts(), list(predictions), "ridge", Run())
         players = players.with_columns(numbers=with_predictions(pool, fitted)["probability"])
     if scouted:
         players = _against_the_scouts(players)

@@ -39,9 +39,9 @@ LOG_PICK = pl.when(pl.col("pick").is_not_null().any().over("draft_year")).then(
 @dataclass(frozen=True)
 class PlayerPool:
     players: pl.DataFrame
-    """Who they are; `games`, `value`, `measure` and `hit` where known; their `evidence`; and three
-    masks: `ranked`, `past` (the invitees of earlier classes) and `training` (those of them with
-    an outcome)."""
+    """Who they are; `games`, `value`, `measure` and `hit` where known; their `evidence`; and the
+    masks `ranked`, `past` (the invitees of earlier classes), `training` (those of them with an
+    outcome), `scouted` (on a big board) and `short_listed`."""
     values: pl.DataFrame
     """Their features, row for row."""
     features: tuple[Feature, ...]
@@ -82,6 +82,11 @@ class PlayerPool:
                     found[position] = list(compress(self.features, usable))
         return found
 
+    @cached_property
+    def at_learnable(self) -> Mask:
+        """[player, position], for the positions that can be ranked."""
+        return np.column_stack([self.at[position] for position in self.learnable])
+
     def known_of_class(self, position: str) -> list[Feature]:
         """The learnable features that are known for a tenth or more of the players to rank."""
         features = self.learnable.get(position, [])
@@ -94,6 +99,18 @@ class PlayerPool:
         values = self.values.with_columns(drills)
         players = self.players.with_columns(_evidence(values, self.players, self.features))
         return replace(self, players=players, values=values)
+
+    def without_scouts(self) -> "PlayerPool":
+        features = tuple(it for it in self.features if it is not SCOUTS)
+        return replace(self, features=features, tables=self.tables.without_scouts())
+
+    @cached_property
+    def short_lists(self) -> pl.DataFrame:
+        """Those of the tables, for the players to rank, with each one's `row` in the pool."""
+        ranked = self.players.with_row_index("row").filter("ranked").select("row", "player_id")
+        if self.tables.short_lists is None:
+            return ranked.clear().with_columns(sheet=0, order=0.0)
+        return ranked.join(self.tables.short_lists, on="player_id", maintain_order="left")
 
     def table(self, features: Sequence[Feature]) -> Floats:
         """[player, feature], with NaN for a blank."""
@@ -176,8 +193,13 @@ def gather(
     left_out = {name: why for name, why in reasons.items() if why}
     values = feature_values(tables, players["training"], [*left_out, *is_label])
     features = (*FEATURES, *own_features(tables).values())
+    players = players.with_columns(scouted=False, short_listed=False)
+    if tables.short_lists is not None:
+        listed = tables.short_lists["player_id"].implode()
+        players = players.with_columns(short_listed=pl.col("player_id").is_in(listed))
     if tables.scouts is not None:
-        scores = players.join(tables.scouts, on="player_id", how="left", maintain_order="left")
+        ids = players.select("player_id")
+        scores = ids.join(tables.scouts, on="player_id", how="left", maintain_order="left")
         values = values.with_columns(scores["score"].alias(SCOUTS.name))
         players = players.with_columns(scores["scouted"].fill_null(False))
         features += (SCOUTS,)
@@ -193,7 +215,7 @@ def _evidence(
     teaches = values.filter(players["training"])["career_production"].count() >= FEWEST
     full = (pl.col(CURRENT) == 1) & teaches
     some = pl.any_horizontal(pl.col(*his_own, "college_seasons").is_not_null())
-    some |= players.get_column("scouted", default=pl.repeat(False, len(players), eager=True))
+    some |= players["scouted"] | players["short_listed"]
     grade = pl.when(full).then(pl.lit("full")).when(some).then(pl.lit("thin"))
     return values.select(evidence=grade.otherwise(pl.lit("none"))).to_series()
 

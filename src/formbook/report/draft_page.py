@@ -71,7 +71,7 @@ def write_draft_report(
     record = _track_record(replace(tables, watched=None), asked)
     notes = [it for it in notices_given() if it not in (*caveats, *SIMULATED)]
     weights = draft.feature_use(tables, year, method="ridge", **asked)
-    numbers_alone = replace(tables, scouts=None)
+    numbers_alone = tables.without_scouts()
     chosen = draft.feature_use(numbers_alone, year, method=search, progress=progress, **asked)
     page = render(
         "draft.html",

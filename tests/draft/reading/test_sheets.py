@@ -2,6 +2,7 @@ import numpy as np
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
+from scipy.special import expit, logit
 
 from formbook import draft
 from formbook.messages import InputError
@@ -49,10 +50,10 @@ def test_later_sheets_outcome_columns_and_scales_change_nothing(simulated, sheet
 
 def test_a_sheet_for_this_year_alone_has_a_stated_weight(simulated, caplog):
     plain = draft.board(simulated, position="WR")
-    last, rest = plain["name"][-1], plain["name"][:5].to_list()
+    last, rest = plain["name"][-1], plain["name"][:-1].to_list()
     given, surname = last.split()
-    names = [f"{surname} Jr., {given}", *rest, "Nobody Atall"]
-    sheet = pl.DataFrame({"Name": names, "Rank": range(1, 8)})
+    names = [f"{surname} Jr., {given}", *rest, "Nobody Atall", *(f"Lineman {n}" for n in range(6))]
+    sheet = pl.DataFrame({"Name": names, "Rank": range(1, 26)})
     board = draft.board(simulated, scouting=sheet)
     assert "scouts count for 70%" in caplog.text
     assert "Nobody Atall (2026)" in caplog.text
@@ -63,6 +64,39 @@ def test_a_sheet_for_this_year_alone_has_a_stated_weight(simulated, caplog):
     assert_frame_equal(unranked, draft.board(simulated, position="QB"))
     with pytest.raises(InputError, match="Use the default method"):
         draft.board(simulated, scouting=sheet, method="logistic")
+
+
+def test_a_short_list_only_reorders_its_own_players(simulated, caplog):
+    plain = draft.board(simulated, position="WR")
+    weakest = plain.tail(5)
+    sheet = weakest.select("name", rank=pl.int_range(5, 0, -1))
+    cards = draft.cards(simulated, position="WR", scouting=sheet)
+    assert "only reorders them among themselves" in caplog.text
+    assert_frame_equal(cards.board.head(13), plain.head(13))
+    after = weakest.select("name").join(cards.board, on="name", maintain_order="left")
+    old, new = (logit(it["probability"].to_numpy()) for it in (weakest, after))
+    assert new == pytest.approx(0.3 * old + 0.7 * old[::-1], abs=0.03)
+    reason = cards.of(weakest["player_id"][-1]).reasons.filter(theme="short list")
+    assert reason["text"].item() == "listed 1 of 5"
+    assert reason["effect"].item() == pytest.approx(expit(new[-1]) - expit(old[-1]))
+    agreeing = sheet.with_columns(rank=6 - pl.col("rank"))
+    assert_frame_equal(draft.board(simulated, position="WR", scouting=agreeing), plain)
+    with pytest.raises(InputError, match="must be a big board"):
+        draft.board(simulated, scouting=sheet, method="logistic")
+
+
+@pytest.mark.parametrize(("first", "is_board"), [(1, True), (150, False)])
+def test_a_long_sheet_of_late_ranks_is_not_the_top_of_the_class(simulated, first, is_board):
+    names = simulated.prospects.filter(draft_year=2026).sample(30, seed=1)
+    tables = draft.with_sheets(simulated, names.select("name", rank=first + pl.int_range(30)))
+    assert (tables.scouts is not None, tables.short_lists is None) == (is_board, is_board)
+
+
+def test_ranks_that_begin_again_are_shares_of_their_position(simulated):
+    sheet = draft.board(simulated).select("player_id", "name", "position", "rank")
+    scores = draft.with_sheets(simulated, sheet).scouts.join(sheet, on="player_id")
+    score = {(at, rank): x for at, rank, x in scores["position", "rank", "score"].rows()}
+    assert score["WR", 14] > score["QB", 5] > score["WR", 17]
 
 
 def test_a_sheet_that_cannot_be_right_is_refused(simulated, sheet):

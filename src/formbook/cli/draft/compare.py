@@ -27,6 +27,8 @@ def compare(
 
 
 def _view(cards: "draft.Cards", label: "draft.Label") -> Iterator[str]:
+    from formbook.draft.caveats import RATES
+
     players = cards.board.to_dicts()
     headers = [it["name"] for it in players]
     if len(set(headers)) < len(headers):
@@ -63,3 +65,5 @@ def _view(cards: "draft.Cards", label: "draft.Label") -> Iterator[str]:
         ]
         if rows:
             yield table(rows, title)
+    if "efficiency" in cards.measures["theme"]:
+        yield prose(RATES)

@@ -49,7 +49,7 @@ def show_cards(
 def _view(player: "draft.Cards", label: "draft.Label") -> Iterator[str]:
     import polars as pl
 
-    from formbook.draft.caveats import EVIDENCE
+    from formbook.draft.caveats import EVIDENCE, RATES
 
     him = player.board.row(0, named=True)
     who = ", ".join(filter(None, [him["name"], him["position"], him["school"]]))
@@ -71,12 +71,14 @@ def _view(player: "draft.Cards", label: "draft.Label") -> Iterator[str]:
             yield table(shown, f"{title}, in percentage points", Effect="+.1f")
     if len(player.missing):
         yield prose(f"Not known: {', '.join(player.missing['what'])}.")
+    if him["evidence"] == "none":
+        return
     measures = player.measures.select(
         Measure="title", Value="text", Percentile=100 * pl.col("percentile")
     )
-    if him["evidence"] == "none":
-        return
     yield table(measures, f"Against past {him['position']}s (100 is best)", Percentile=".0f")
+    if "efficiency" in player.measures["theme"]:
+        yield prose(RATES)
     similar = player.comparables.select(
         Player="name",
         Class="draft_year",
@@ -86,4 +88,4 @@ def _view(player: "draft.Cards", label: "draft.Label") -> Iterator[str]:
         Value="value",
         Outcome=pl.when("hit").then(pl.lit("hit")).otherwise(pl.lit("miss")),
     )
-    yield table(similar, "The closest past prospects", Value=".0f")
+    yield table(similar, f"The closest past prospects, each over {label.seasons}", Value=".0f")

@@ -1,11 +1,11 @@
 """The features of each position, with the names that people read."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 import polars as pl
 
-from formbook.draft.features.college import RATES, SPANS, careers
+from formbook.draft.features.college import NO_BREAKOUT, RATES, SPANS, careers
 from formbook.draft.features.schools import school_pedigree
 from formbook.draft.positions import BY_CODE, CATCHER, PASSER, POSITIONS, RUNNER, Role
 from formbook.draft.reading.schema import MEASUREMENTS
@@ -13,6 +13,29 @@ from formbook.draft.reading.tables import Tables
 
 OWN = "your columns"
 ESTIMATED, CURRENT = "last season estimated", "last season in the top division"
+
+
+def _rounded(value: float) -> str:
+    return f"{round(value, 0 if abs(value) >= 50 else 1 if abs(value) >= 12 else 2):z,.10g}"
+
+
+def yes_or_no(value: float) -> str:
+    return {0.0: "no", 1.0: "yes"}.get(value, "perhaps")
+
+
+def _feet(inches: float) -> str:
+    return "{}-{}".format(*divmod(round(inches), 12))
+
+
+def _years(years: float) -> str:
+    return f"{years:.0f}" if years.is_integer() else f"{int(years)} or {int(years) + 1}"
+
+
+def _breakout(year: float) -> str:
+    return "none" if year == NO_BREAKOUT else _years(year)
+
+
+_EIGHTHS, _SECONDS = "{:.5g}".format, "{:.2f}".format
 
 
 class Feature(NamedTuple):
@@ -23,14 +46,17 @@ class Feature(NamedTuple):
     positions: Sequence[str] = POSITIONS
     better: int = 1
     """1 if more is better, -1 if less is, 0 if only the data can say."""
+    text: Callable[[float], str] = _rounded
+    """A value as people read it."""
 
 
 def _college(what: str, spans: str, positions: Sequence[str] = POSITIONS) -> list[Feature]:
     words = what.replace("_tds", " touchdowns").replace("_", " ").replace("attempts", "passes")
     theme = "efficiency" if what in RATES else "production"
     better = -1 if what.startswith("interception") else 1
+    text = "{:.1%}".format if what.endswith("_rate") else _rounded
     return [
-        Feature(f"{span}_{what}", f"{words} {SPANS[span]}", theme, positions, better)
+        Feature(f"{span}_{what}", f"{words} {SPANS[span]}", theme, positions, better, text)
         for span in spans.split()
     ]
 
@@ -74,28 +100,40 @@ _FROM_SEASONS = [
 ]
 
 FEATURES = (
-    Feature("height", "height", "size"),
+    Feature("height", "height", "size", text=_feet),
     Feature("weight", "weight", "size"),
     Feature("body_mass", "body mass index", "size"),
-    Feature("hand_size", "hand size", "size"),
-    Feature("arm_length", "arm length", "size"),
-    Feature("forty", "40-yard dash", "speed", better=-1),
+    Feature("hand_size", "hand size", "size", text=_EIGHTHS),
+    Feature("arm_length", "arm length", "size", text=_EIGHTHS),
+    Feature("forty", "40-yard dash", "speed", better=-1, text=_SECONDS),
     Feature("speed_score", "speed for his weight", "speed"),
     Feature("vertical", "vertical jump", "power"),
     Feature("broad_jump", "broad jump", "power"),
     Feature("bench", "bench press", "power", tuple(k for k in BY_CODE if BY_CODE[k].lifts)),
-    Feature("cone", "three-cone drill", "agility", better=-1),
-    Feature("shuttle", "20-yard shuttle", "agility", better=-1),
+    Feature("cone", "three-cone drill", "agility", better=-1, text=_SECONDS),
+    Feature("shuttle", "20-yard shuttle", "agility", better=-1, text=_SECONDS),
     Feature("wonderlic", "Wonderlic score", "testing"),
     Feature("age", "age", "career path", better=-1),
     Feature("college_seasons", "college seasons played", "career path", better=0),
-    Feature("years_in_college", "years in college", "career path", better=-1),
-    Feature("early_entry", "three college years at most", "career path"),
-    Feature("breakout_year", "college year of his breakout", "market share", _SHARERS, better=-1),
-    Feature("last_share", "share of team yards in his last season", "market share", _SHARERS),
-    Feature("best_share", "share of team yards in his best season", "market share", _SHARERS),
-    Feature("transferred", "changed schools", "career path", better=-1),
-    Feature("major_conference", "played in a major conference", "school"),
+    Feature("years_in_college", "years in college", "career path", better=-1, text=_years),
+    Feature("early_entry", "three college years at most", "career path", text=yes_or_no),
+    Feature(
+        "breakout_year", "college year of his breakout", "market share", _SHARERS, -1, _breakout
+    ),
+    *(
+        Feature(
+            f"{span}_share",
+            f"share of team yards {SPANS[span]}",
+            "market share",
+            _SHARERS,
+            text="{:.0%}".format,
+        )
+        for span in ("last", "best")
+    ),
+    Feature(
+        "transferred", "a change of school on record", "career path", better=-1, text=yes_or_no
+    ),
+    Feature("major_conference", "finished in a major conference", "school", text=yes_or_no),
     Feature("school_pedigree", "his school's record in earlier drafts", "school"),
     Feature("opposition", "his last opponents' mean Elo rating", "school"),
     Feature("yearly_production", "production for each year in college", "production"),
@@ -109,7 +147,6 @@ _BY_POSITIONS = {
 }
 SCOUTS = Feature("scouts' score", "scouts' rank", "scouts")
 """From `--scouting`. The space keeps its name apart from those of the user's columns."""
-YES_OR_NO = ("early_entry", "transferred", "major_conference")
 DRILLS = ("forty", "vertical", "bench", "broad_jump", "cone", "shuttle")
 
 

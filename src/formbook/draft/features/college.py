@@ -37,6 +37,8 @@ RATES = {
     "touchdown_rate": Rate("touchdowns", "plays", 40),
 }
 
+NO_BREAKOUT = 6
+"""The breakout year of a player who never had one."""
 _BREAKOUT_SHARE = 0.2
 _FULL_CAREERS = 0.35
 """About 60% of a class stay four years. Far fewer means that quiet seasons were not recorded."""
@@ -75,7 +77,9 @@ def careers(tables: Tables, names: Iterable[str], training: pl.Series) -> pl.Dat
         # Publishers overwrite a class year with the player's latest, so only the last one is sound.
         class_year=c("class_year").last(),
         began_major=c("major").first(),
-        transferred=pl.when(c("listed").any()).then(c("key").drop_nulls().n_unique() > 1),
+        moved=c("key").drop_nulls().n_unique() > 1,
+        # A blank between two seasons at one school hides no move, but a blank before them may.
+        placed=c("key").first().is_not_null() & c("key").last().is_not_null(),
         major_conference=c("major").last(),
         small_school=c("small").last(),
         last_school=c("key").last(),
@@ -83,7 +87,10 @@ def careers(tables: Tables, names: Iterable[str], training: pl.Series) -> pl.Dat
     return (
         players.join(numbers, on="player_id", how="left", maintain_order="left")
         .join(stays, on="player_id", how="left", maintain_order="left")
-        .with_columns(_shrunk(*rate).alias(name) for name, rate in rates.items())
+        .with_columns(
+            *(_shrunk(*rate).alias(name) for name, rate in rates.items()),
+            transferred=pl.when(c("years").is_not_null(), c("moved") | c("placed")).then("moved"),
+        )
         .with_columns(years_in_college=_years_in_college())
         .with_columns(breakout_year=_breakout_year())
         .drop(players.columns)
@@ -118,7 +125,7 @@ def _years_in_college() -> pl.Expr:
     whole = pl.when(earlier).then(whole).otherwise(whole.filter(earlier).last().fill_null(True))
     # Those who come from a junior college or a small school mostly surface outside the majors,
     # or move again.
-    major, stayed = pl.col("began_major"), ~pl.col("transferred") & ~pl.col("small_school")
+    major, stayed = pl.col("began_major"), ~pl.col("moved") & ~pl.col("small_school")
     unbroken = (years > 3) | ((years == 3) & major & stayed)
     sure = pl.col("class_year").is_not_null() | (whole & unbroken)
     # By their ages, these fall halfway between early entrants and seniors.
@@ -132,7 +139,7 @@ def _years_in_college() -> pl.Expr:
 
 
 def _breakout_year() -> pl.Expr:
-    """The year of college in which he first had a large share of his team's yards; 6 if none."""
+    """The year of college in which he first had a large share of his team's yards."""
     year = (pl.col("years_in_college") - pl.col("breakout")).clip(lower_bound=1)
     known = pl.col("best_share").is_not_null() & pl.col("years_in_college").is_not_null()
-    return pl.when(known).then(year.fill_null(6))
+    return pl.when(known).then(year.fill_null(NO_BREAKOUT))

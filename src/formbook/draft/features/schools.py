@@ -25,7 +25,7 @@ def with_levels(seasons: pl.DataFrame) -> pl.DataFrame:
     """College rows in order of season, with `key`, `major` and `small` (below the top division).
 
     A blank conference or division is the school's last known one, or else its next. Rows that are
-    not `listed` only name a player's school.
+    not `listed` only name a player's school. With no school, `key` is null and so may `major` be.
     """
     c = pl.col
 
@@ -41,8 +41,6 @@ def with_levels(seasons: pl.DataFrame) -> pl.DataFrame:
     unheard_of = ~c("listed").any().over("key") & (on_record.n_unique() >= _ALL_SCHOOLS)
     return (
         seasons.with_columns(key=school_keys(seasons["school"]))
-        # A row that names no school is taken to be at his next one.
-        .with_columns(c("key").backward_fill().over("player_id"))
         .with_columns(conference=last_known("conference"), division=last_known("division"))
         .with_columns(
             major=conference.str.contains(_MAJOR)
@@ -51,9 +49,11 @@ def with_levels(seasons: pl.DataFrame) -> pl.DataFrame:
             small=pl.coalesce(
                 c("division").str.contains(_SMALL_DIVISION),
                 conference.str.contains(_SMALL),
-                unheard_of & c("key").is_not_null(),
+                pl.when(c("key").is_not_null()).then(unheard_of),
             ),
         )
+        # Players move up far more often than down, so a season before a small school was at one.
+        .with_columns(c("small").backward_fill().over("player_id").fill_null(False))
     )
 
 

@@ -16,7 +16,7 @@ def season_rows(college: pl.DataFrame, players: pl.DataFrame) -> pl.DataFrame:
     small schools are not: past classes have no such rows to show what a yard there is worth.
     """
     c = pl.col
-    last = players.select("player_id", "school", season=c("draft_year") - 1)
+    last = players.select("player_id", season=c("draft_year") - 1)
     unlisted = last.join(college, on=["player_id", "season"], how="anti")
     own_yards = pl.coalesce(
         pl.when(position=k).then(it.roles[0].yards) for k, it in BY_CODE.items()
@@ -25,13 +25,14 @@ def season_rows(college: pl.DataFrame, players: pl.DataFrame) -> pl.DataFrame:
         pl.concat(
             [college.with_columns(listed=True), unlisted.with_columns(listed=False)], how="diagonal"
         )
-        .join(players.drop("school"), on="player_id")
+        .join(players, on="player_id", suffix="_at_draft")
+        .with_columns(ago=c("draft_year") - 1 - c("season"))
+        .with_columns(school=pl.coalesce("school", pl.when(ago=0).then("school_at_draft")))
         .sort("season", ~c("listed"), "player_id")
         .pipe(with_levels)
         .with_columns(
             c(*STATISTICS).fill_null(0).cast(pl.Float64),
             counted=own_yards.is_not_null() & ~c("small"),
-            ago=c("draft_year") - 1 - c("season"),
             year=c("season") - c("season").min().over("player_id") + 1,
             fumbles=0,  # colleges do not publish them
         )

@@ -160,13 +160,13 @@ class Task(NamedTuple):
     @classmethod
     def of(cls, pool: PlayerPool, position: str, after_draft: bool = False) -> "Task":
         features = pool.known_of_class(position)
-        scouted = pool.players.filter("ranked", position=position).get_column(
-            "scouted", default=None
-        )
-        if SCOUTS not in pool.learnable[position] and scouted is not None and scouted.any():
+        unlearned = pool.mask("short_listed", position)
+        if SCOUTS not in pool.learnable[position]:
+            unlearned |= pool.mask("scouted", position)
+        if (unlearned & pool.mask("ranked")).any():
             raise InputError(
-                "This method learns what scouts are worth from past classes, which the sheets "
-                "lack. Use the default method, which needs none."
+                "This method learns what scouts are worth, so every sheet must be a big board, "
+                "with past classes too. Use the default method, which takes any sheet."
             )
         x = pool.table(features)
         if after_draft:

@@ -31,8 +31,7 @@ def project(pool: PlayerPool, gradings: list[Grading], amount: Floats) -> Projec
     result = Projection(*np.full((3, len(amount)), np.nan))
     for members, grade, teachers in gradings:
         past = teachers & ~np.isnan(amount)
-        at = np.column_stack([pool.at[name] for name in pool.learnable])
-        at = at[:, at[past].any(axis=0)]
+        at = pool.at_learnable[:, pool.at_learnable[past].any(axis=0)]
         if not past.any():
             continue
         least = amount[past].min()

@@ -52,6 +52,8 @@ class Ridge:
     """The log-odds of an average prospect of his year, or of a weak one if nothing is known."""
     pick_effect: Floats
     """What his own pick adds to them; 0 before the draft."""
+    list_effect: Floats
+    """What his places on short lists add."""
     gradings: list[Grading]
 
     @property
@@ -60,50 +62,62 @@ class Ridge:
 
     @property
     def log_odds(self) -> Floats:
-        return self.baseline + self.pick_effect + self.effects.sum(axis=1)
+        return self.baseline + self.pick_effect + self.list_effect + self.effects.sum(axis=1)
 
 
 @one_blas_thread()
 def fit_ridge(pool: PlayerPool, after_draft: bool = False) -> Ridge:
-    """No player's result depends on who else is in his class."""
+    """No player's result depends on who else is in his class, unless a short list has both."""
     given = inputs(pool)
-    at = np.column_stack([pool.at[name] for name in given.features])
-    training, ranked = pool.mask("training") & at.any(axis=1), pool.mask("ranked")
+    training, ranked = pool.mask("training") & pool.at_learnable.any(axis=1), pool.mask("ranked")
     unknown = ranked & (pool.players["evidence"] == "none").to_numpy()
     given.z[unknown], given.known[unknown] = 0, False
-    usable, is_scouts = given.usable(), given.columns(lambda it: it is SCOUTS)
+    usable = given.usable()
 
-    fit = Ridge(given, np.zeros_like(given.z), np.zeros(len(at)), np.zeros(len(at)), [])
+    groups, own_grade = [], np.zeros(len(ranked))
     for columns in np.unique(usable[ranked], axis=0):
         members = ranked & (usable == columns).all(axis=1)
-        weights, grade = _grades(pool, given, columns & ~is_scouts, at, training)
-        teachers = training
-        if (columns & is_scouts).any():
-            score = np.where(given.known, given.z, np.nan)[:, is_scouts][:, 0]
-            outcome = _within_position(pool.numbers("measure"), at, training)
-            own, theirs, grade, teachers = scouts.blend(grade, score, outcome, training, members)
-            weights = own * weights + theirs * is_scouts
+        weights, grade, teachers = _with_scouts(pool, given, columns, members, training)
         floor = np.where(unknown, np.quantile(grade[teachers], _UNKNOWN_PLAYER), 0)
-        grade, pick = grade + floor, np.zeros(len(at))
-        if after_draft:
-            kept, pick = _weigh_against_pick(pool, grade, at, teachers)
-            grade, weights, floor = kept * grade + pick, kept * weights, kept * floor
+        groups.append((Grading(members, grade + floor, teachers), weights, floor))
+        own_grade[members] = grade[members]
+    listed = scouts.reordering(own_grade, pool.short_lists)
 
-        grading = Grading(members, grade, teachers)
+    fit = Ridge(given, np.zeros_like(given.z), *np.zeros((3, len(ranked))), [])
+    for (members, grade, teachers), weights, floor in groups:
+        kept, pick = 1.0, np.zeros(len(ranked))
+        if after_draft:
+            kept, pick = _weigh_against_pick(pool, grade, teachers)
+        grading = Grading(members, kept * (grade + listed) + pick, teachers)
         baseline, per_grade = calibrate(pool, grading, "hit")
-        fit.weights[members] = per_grade * weights[members]
-        fit.baseline[members] = (baseline + per_grade * floor)[members]
+        fit.weights[members] = per_grade * kept * weights[members]
+        fit.baseline[members] = (baseline + per_grade * kept * floor)[members]
+        fit.list_effect[members] = per_grade * kept * listed[members]
         fit.pick_effect[members | ~ranked] = per_grade * pick[members | ~ranked]
         fit.gradings.append(grading)
     return fit
 
 
+def _with_scouts(
+    pool: PlayerPool, given: Inputs, columns: Mask, members: Mask, training: Mask
+) -> tuple[Floats, Floats, Mask]:
+    """`_grades`, blended with the scouts' score if that is among the columns, and the teachers."""
+    is_scouts = given.columns(lambda it: it is SCOUTS)
+    weights, grade = _grades(pool, given, columns & ~is_scouts, training)
+    if not (columns & is_scouts).any():
+        return weights, grade, training
+    score = np.where(given.known, given.z, np.nan)[:, is_scouts][:, 0]
+    outcome = _within_position(pool, pool.numbers("measure"), training)
+    own, theirs, grade, teachers = scouts.blend(grade, score, outcome, training, members)
+    return own * weights + theirs * is_scouts, grade, teachers
+
+
 def _grades(
-    pool: PlayerPool, given: Inputs, columns: Mask, at: Mask, training: Mask
+    pool: PlayerPool, given: Inputs, columns: Mask, training: Mask
 ) -> tuple[Floats, Floats]:
     """The weights as [player, column], and each player's grade, from these columns alone."""
     # Each position's weights are the shared ones plus its own.
-    scales = np.column_stack([np.ones(len(at)), OWN_EFFECT * at])
+    scales = np.column_stack([np.ones(len(training)), OWN_EFFECT * pool.at_learnable])
 
     def fitted(target: Floats, either_way: Mask, sign: float = 1) -> tuple[Floats, Floats]:
         taught = ~np.isnan(target)
@@ -116,19 +130,19 @@ def _grades(
         grade[taught] = held_out
         return sign * weights, sign * grade
 
-    outcome = _within_position(pool.numbers("measure"), at, training)
+    outcome = _within_position(pool, pool.numbers("measure"), training)
     if not pool.label.is_own:
-        return fitted(_target(pool, outcome, at, training), given.either_way)
+        return fitted(_target(pool, outcome, training), given.either_way)
 
     # The user's label may mean success, or failure, or have nothing to do with either.
     def agreement(grade: Floats) -> float:
         x, y = grade[training] - grade[training].mean(), outcome[training]
         return float(x @ y / (np.linalg.norm(x) * np.linalg.norm(y) or 1.0))
 
-    value = _within_position(np.sqrt(pool.numbers("value").clip(0)), at, training)
+    value = _within_position(pool, np.sqrt(pool.numbers("value").clip(0)), training)
     usual = [
         fitted(
-            _target(pool, np.where(np.isnan(value), sign * outcome, value), at, training),
+            _target(pool, np.where(np.isnan(value), sign * outcome, value), training),
             given.either_way,
             sign,
         )
@@ -144,8 +158,7 @@ def calibrate(pool: PlayerPool, grading: Grading, event: str) -> tuple[Floats, f
     grade, training = grading.grade, grading.teachers
     spread = grade[training].std() or 1.0
     # A top share is as common at every position. Other labels are not.
-    at = np.column_stack([pool.at[name] for name in pool.learnable])
-    positions = at[:, :0] if pool.label.kind.is_top_share else at
+    positions = pool.at_learnable[:, :0] if pool.label.kind.is_top_share else pool.at_learnable
     context = np.column_stack([decades(pool, training), positions])
     intercept, slope, *shifts = fit_logistic(
         np.column_stack([grade / spread, context])[training],
@@ -162,21 +175,21 @@ def decades(pool: PlayerPool, training: Mask) -> Floats:
     return np.minimum(time, time[training].max() + 0.5) - time[training].mean()
 
 
-def _weigh_against_pick(
-    pool: PlayerPool, grade: Floats, at: Mask, training: Mask
-) -> tuple[float, Floats]:
+def _weigh_against_pick(pool: PlayerPool, grade: Floats, training: Mask) -> tuple[float, Floats]:
     """The weight that a grade keeps once the pick is known, and what each pick is worth."""
     root_pick = np.exp(pool.numbers("log_pick") / 2)
-    pick = _within_position(-root_pick, at, training)
-    outcome = _within_position(pool.numbers("measure"), at, training)
+    pick = _within_position(pool, -root_pick, training)
+    outcome = _within_position(pool, pool.numbers("measure"), training)
     rows = training & ~np.isnan(pick)
     per_grade, per_pick = np.linalg.lstsq(np.column_stack([grade, pick])[rows], outcome[rows])[0]
     return max(per_grade, _LEAST_SLOPE), per_pick * np.nan_to_num(pick)
 
 
-def _target(pool: PlayerPool, outcome: Floats, at: Mask, training: Mask) -> Floats:
+def _target(pool: PlayerPool, outcome: Floats, training: Mask) -> Floats:
     """In standard deviations within a position; NaN for the players who teach nothing."""
-    pick = _within_position(-np.log(np.exp(pool.numbers("log_pick")) + _EARLY_PICKS), at, training)
+    pick = _within_position(
+        pool, -np.log(np.exp(pool.numbers("log_pick")) + _EARLY_PICKS), training
+    )
     target = np.where(np.isnan(pick), outcome, PICK_SHARE * pick + (1 - PICK_SHARE) * outcome)
 
     # The latest classes have picks but no outcomes yet. They teach what their picks lead to.
@@ -185,9 +198,9 @@ def _target(pool: PlayerPool, outcome: Floats, at: Mask, training: Mask) -> Floa
     return np.where(training, target, np.where(pool.mask("past"), follows * pick, np.nan))
 
 
-def _within_position(x: Floats, at: Mask, training: Mask) -> Floats:
+def _within_position(pool: PlayerPool, x: Floats, training: Mask) -> Floats:
     z = np.full(len(x), np.nan)
-    for rows in at.T:
+    for rows in pool.at_learnable.T:
         if len(seen := x[rows & training & ~np.isnan(x)]):
             z[rows] = (x[rows] - seen.mean()) / (seen.std() or 1.0)
     return z

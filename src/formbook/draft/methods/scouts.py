@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from formbook.draft.training import Floats, Mask
 
@@ -39,3 +40,23 @@ def blend(grade: Floats, score: Floats, outcome: Floats, training: Mask, members
     if learns:
         return Blend(per_grade, per_score, blended, teachers)
     return Blend(per_grade, per_score, np.where(members, blended, grade), training)
+
+
+def reordering(grade: Floats, short_lists: pl.DataFrame) -> Floats:
+    """What short lists add to each grade.
+
+    A list's first player is offered the best of its players' grades, its second the next best, and
+    so on. That follows its order, and leaves them together no better and no worse than they were.
+    """
+    own = pl.col("grade")
+    offered = own.sort(descending=True).gather(pl.col("order").rank("ordinal") - 1).over("sheet")
+    moves = (
+        short_lists.with_columns(grade=grade[short_lists["row"]])
+        .with_columns(offered=offered)
+        .with_columns(move=pl.col("offered").mean().over("sheet", "order") - own)  # ties share
+        .group_by("row")
+        .agg(pl.col("move").mean())
+    )
+    added = np.zeros(len(grade))
+    added[moves["row"]] = WEIGHT * moves["move"].to_numpy()
+    return added

@@ -1,4 +1,4 @@
-"""Big boards and grade sheets, as one score a prospect."""
+"""Big boards and grade sheets, as one score a prospect, and short lists as an order."""
 
 from dataclasses import replace
 from typing import Any
@@ -33,8 +33,9 @@ LAYOUT = Layout(
 )
 _ORDERS = {"ovr_rk": 1, "grade": -1, "rk": 1, "pos_rk": 1}
 """The first of these that a sheet has is its order. `Rk` is often only the row's number."""
-_INVITED = {code: it.invited for code, it in BY_CODE.items()}
+_PLACES = pl.col("position").replace_strict({code: it.invited for code, it in BY_CODE.items()})
 _HEAD = 0.03  # added to each share, or the very first names would tower over the next
+_BOARD = 25  # names, from which on a sheet is taken to rank the top of its class
 _IN_CLASS = ("draft_year", "position")
 
 
@@ -43,25 +44,37 @@ def with_scouting(tables: Tables, sheets: Any, year: int) -> Tables:
     sources = find_sources(sheets)
     if not sources:
         return tables
-    scores = pl.concat(_scores(source, tables, year) for source in sources)
-    scouts = scores.group_by("player_id", maintain_order=True).agg(
-        pl.col("score").sort().mean().round(9), pl.col("scouted").any()
+    prospects = tables.prospects.select("player_id", "name", "school", "pick", *_IN_CLASS)
+    each = [_ranked(source, prospects, tables, year) for source in sources]
+    scouts = (
+        pl.concat(_scores(rows.filter("is_board"), prospects) for rows in each)
+        .group_by("player_id", maintain_order=True)
+        .agg(pl.col("score").sort().mean().round(9), pl.col("scouted").any())
     )
-    files = (*tables.files, *(source.path for source in sources if source.path))
-    return replace(tables, scouts=scouts, files=files)
+    short_lists = pl.concat(
+        rows.remove("is_board").select("player_id", "order", sheet=number).drop_nulls()
+        for number, rows in enumerate(each)
+    )
+    return replace(
+        tables,
+        scouts=scouts if len(scouts) else None,
+        short_lists=short_lists if len(short_lists) else None,
+        files=(*tables.files, *(source.path for source in sources if source.path)),
+    )
 
 
-def _scores(source: Source, tables: Tables, year: int) -> pl.DataFrame:
-    """For every prospect of the classes and positions that the sheet ranks."""
+def _ranked(source: Source, prospects: pl.DataFrame, tables: Tables, year: int) -> pl.DataFrame:
+    """The sheet's players at our positions, each with his `order` and any `player_id`."""
     table = read_sheet([source], LAYOUT)
     rows = people(table).with_columns(order=_order(table), draft_year=_years(table, year))
     rows = rows.filter(pl.col("draft_year").is_in(tables.classes))
     rows = rows.unique(["name", "school", *_IN_CLASS, "order"], keep="first", maintain_order=True)
-    prospects = tables.prospects.select("player_id", "name", "school", "pick", *_IN_CLASS)
     same = find(rows, prospects, "player_id", LIKELY).join(prospects, on="player_id")
     rows = rows.join(same.select("row", "player_id", "pick", ours="position"), on="row", how="left")
-    ranked = rows.with_columns(position=pl.coalesce("ours", "position")).filter(
-        pl.col("order").is_not_null(), pl.col("position").is_in(POSITIONS).fill_null(True)
+    ranked = (
+        rows.drop_nulls("order")
+        .with_columns(position=pl.coalesce("ours", "position"), names=pl.len().over("draft_year"))
+        .filter(pl.col("position").is_in(POSITIONS).fill_null(True))
     )
     if not ranked["player_id"].count():
         raise InputError(
@@ -74,7 +87,29 @@ def _scores(source: Source, tables: Tables, year: int) -> pl.DataFrame:
     ranked = ranked.drop_nulls("position")
     _refuse_draft_order(source, ranked)
     _refuse_upside_down(source, ranked, tables.college_seasons)
-    return _with_unranked(ranked, prospects)
+    ranked = ranked.with_columns(is_board=_is_board(), order=_across_positions())
+    if years := sorted(set(ranked.remove("is_board")["draft_year"])):
+        notice(
+            f"{source.name} ranks too little of the class of {some(map(str, years))} to tell where "
+            "its players stand in it. So it only reorders them among themselves."
+        )
+    return ranked
+
+
+def _is_board() -> pl.Expr:
+    """Whether the sheet ranks a class from the top. A few names, or late ranks, could be anyone."""
+    names, places = pl.col("names"), _PLACES.filter(pl.col("position").is_first_distinct()).sum()
+    is_long = (names >= _BOARD) | (2 * pl.len() >= places)
+    return (is_long & (pl.col("order").min() <= pl.max_horizontal(names, _BOARD))).over(
+        "draft_year"
+    )
+
+
+def _across_positions() -> pl.Expr:
+    """Where ranks begin again at each position, the 5th of 15 QBs is as the 15th of 45 WRs."""
+    order = pl.col("order")
+    begin_again = pl.col("position").filter(order == 1).n_unique().over("draft_year") > 1
+    return pl.when(begin_again).then((order - 0.5) / _PLACES).otherwise(order)
 
 
 def _order(table: Table) -> pl.Series:
@@ -99,16 +134,17 @@ def _years(table: Table, year: int) -> pl.Series | pl.Expr:
     return years
 
 
-def _with_unranked(ranked: pl.DataFrame, prospects: pl.DataFrame) -> pl.DataFrame:
-    """The score is near 0 for a usual invitee and spreads by about 1, whatever the sheet's length.
+def _scores(ranked: pl.DataFrame, prospects: pl.DataFrame) -> pl.DataFrame:
+    """For every prospect of the classes and positions that a big board ranks.
 
-    It is the log of his rank among our positions, as a share of their places at a combine.
+    The score is the log of his rank among our positions, as a share of their places at a combine.
+    It is near 0 for a usual invitee and spreads by about 1, whatever the board's length.
     """
     c = pl.col
     classes = (
         ranked.group_by(_IN_CLASS)
         .agg(listed=pl.len())
-        .with_columns(places=c("position").replace_strict(_INVITED))
+        .with_columns(places=_PLACES)
         .with_columns(c("listed", "places").sum().over("draft_year"))
     )
     ranks = ranked.select("player_id", rank=c("order").rank().over("draft_year"))

@@ -36,6 +36,8 @@ class Tables:
     """The recent seasons of everyone in college, which `fetch` saves beside the three tables."""
     scouts: pl.DataFrame | None = None
     """From scouting sheets: `player_id`, his `score`, and whether a sheet has him (`scouted`)."""
+    short_lists: pl.DataFrame | None = None
+    """From sheets that are too short for a score: the `sheet`, `player_id` and his `order`."""
     watched: pl.DataFrame | None = None
     """From a watch list: the `player_id` and `draft_year` of those to rank."""
 
@@ -61,6 +63,9 @@ class Tables:
     def newest(self) -> int:
         """The class to rank when none is named."""
         return max((self.prospects if self.watched is None else self.watched)["draft_year"])
+
+    def without_scouts(self) -> "Tables":
+        return replace(self, scouts=None, short_lists=None)
 
     def frames(self) -> dict[str, pl.DataFrame]:
         return {name: getattr(self, name) for name in TABLES}

@@ -105,6 +105,8 @@ def test_a_database_file_is_an_input_too(cli, tables, tmp_path):
         (["board", "--column", "forty"], "NAME=HEADER"),
         (["study", "--learner", "svm"], "learner is one of"),
         (["player", "Nobody Atall"], "No prospect is called"),
+        (["compare", ".", "Abe", "Bo"], "name first"),
+        (["player", "simulated-0060"], "training begins with 1999"),
         (["player", "sqlite://me:hunter2@/nfl.db"], "name first"),
     ],
 )
@@ -130,10 +132,10 @@ def test_a_scheduler_gives_the_same_board(cli):
     assert remote.out == cli(*command).out
 
 
-def test_the_default_board_waits_for_no_compiler():
+def test_the_default_board_waits_for_no_slow_import():
     code = (
         "import sys; from formbook import draft; draft.board(None);"
-        "print({'numba', 'sklearn'} & set(sys.modules))"
+        "print({'numba', 'scipy', 'sklearn'} & set(sys.modules))"
     )
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert run.stdout.strip() == "set()"
@@ -145,6 +147,13 @@ def test_cards_give_each_players_rank_on_his_own_board(cli, tables):
     card = cli("draft", "player", back["name"]).out
     assert f"Number 7 at RB in the class of 2020, in tier {back['tier']}." in card
     both = cli("draft", "compare", end["name"], back["name"]).out
-    assert re.search(r"Rank +TE3 of 2024 +RB7 of 2020\n", both)
+    assert re.search(r"Rank +TE3 in the class of 2024 +RB7 in the class of 2020\n", both)
     assert "are shrunk" in card
     assert "are shrunk" in both
+
+
+def test_a_rank_on_a_watch_list_is_not_called_one_in_the_class(cli, tables, tmp_path):
+    two = draft.board(tables, position="WR")[[4, 9]].select("name")
+    two.write_csv(tmp_path / "watch.csv")
+    card = cli("draft", "player", two["name"][1], "--class", tmp_path / "watch.csv").out
+    assert "Number 2 at WR on the watch list for 2026" in card

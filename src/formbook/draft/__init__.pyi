@@ -1,7 +1,7 @@
 from .database import export as export
-from .evaluation.backtest import Backtest as Backtest
 from .evaluation.backtest import backtest as backtest
 from .evaluation.harder import harder_tests as harder_tests
+from .evaluation.record import Backtest as Backtest
 from .evaluation.study import study as study
 from .explanation import Cards as Cards
 from .explanation import cards as cards
@@ -10,7 +10,7 @@ from .explanation import player as player
 from .features.catalogue import feature_table as feature_table
 from .labels import Label as Label
 from .labels import label_table as label_table
-from .methods.dispatch import Evolve as Evolve
+from .methods.classifiers import Evolve as Evolve
 from .ranking import board as board
 from .ranking import feature_use as feature_use
 from .reading.sheets import with_sheets as with_sheets

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from scipy.special import expit
 
 from formbook.draft.features.catalogue import ESTIMATED, FEATURES, OWN, SCOUTS, yes_or_no
 from formbook.draft.features.leaks import DRAFT_ORDER, HINDSIGHT, LEAKS
 from formbook.draft.labels import Label
 from formbook.draft.methods.dispatch import ridge_predictions
+from formbook.draft.methods.logistic import expit
 from formbook.draft.methods.ridge import Ridge, fit_ridge
 from formbook.draft.ranking import as_board, class_pool
 from formbook.draft.reading.people import called
@@ -130,7 +130,7 @@ def _measures(pool: PlayerPool, fit: Ridge, position: str) -> pl.DataFrame:
             if feature.text is yes_or_no:
                 share = None
             elif feature.name == "school_pedigree" and unseen[k]:
-                text, share = "no credit", None
+                text, share = "no credit without statistics", None
             elif feature.theme in ("production", "efficiency") and estimated[k]:
                 text = f"about {text}"
             rows.append((ids[k], feature.name, feature.title, feature.theme, own[k], text, share))
@@ -176,8 +176,9 @@ def _scouts_view(pool: PlayerPool, position: str, row: int) -> str:
 
 
 def _places_on_lists(pool: PlayerPool, row: int) -> str:
-    place = pl.format("listed {} of {}", pl.col("order").rank("min"), pl.len()).over("sheet")
-    return "; ".join(pool.short_lists.with_columns(place=place).filter(row=row)["place"])
+    place = pl.format("{}{} of the {} listed", "position", pl.col("order").rank("min"), pl.len())
+    places = pool.short_lists.with_columns(place=place.over("sheet", "position"))
+    return "; ".join(places.filter(row=row)["place"])
 
 
 def _missing(pool: PlayerPool, position: str) -> pl.DataFrame:

@@ -10,7 +10,9 @@ from formbook.draft.features.catalogue import SCOUTS
 from formbook.draft.features.leaks import FEWEST
 from formbook.draft.features.schools import UNDRAFTED
 from formbook.draft.labels import Label, as_label
-from formbook.draft.methods.dispatch import Evolve, Prediction, Run, as_method, method_name, predict
+from formbook.draft.methods.classifiers import Evolve
+from formbook.draft.methods.dispatch import as_method, method_name, predict
+from formbook.draft.methods.prediction import Prediction, Run
 from formbook.draft.positions import POSITIONS, check_position
 from formbook.draft.reading.sheets import with_sheets
 from formbook.draft.reading.tables import Tables

@@ -72,9 +72,9 @@ class PlayerPool:
     @cached_property
     def learnable(self) -> dict[str, list[Feature]]:
         """The positions that can be ranked, with the features that vary among their players."""
-        x, found = self.table(self.features), {}
+        found = {}
         for position in POSITIONS:
-            past = x[self.mask("training", position)]
+            past = self.table(self.features, self.mask("training", position))
             if len(past) >= FEWEST:
                 usable = np.isfinite(past).sum(axis=0) >= FEWEST
                 usable &= np.fmax.reduce(past) > np.fmin.reduce(past)
@@ -90,7 +90,7 @@ class PlayerPool:
     def known_of_class(self, position: str) -> list[Feature]:
         """The learnable features that are known for a tenth or more of the players to rank."""
         features = self.learnable.get(position, [])
-        known = np.isfinite(self.table(features)[self.mask("ranked", position)]).mean(axis=0)
+        known = np.isfinite(self.table(features, self.mask("ranked", position))).mean(axis=0)
         return list(compress(features, known >= 0.1))
 
     def without_drills(self) -> "PlayerPool":
@@ -106,15 +106,15 @@ class PlayerPool:
 
     @cached_property
     def short_lists(self) -> pl.DataFrame:
-        """Those of the tables, for the players to rank, with each one's `row` in the pool."""
-        ranked = self.players.with_row_index("row").filter("ranked").select("row", "player_id")
-        if self.tables.short_lists is None:
-            return ranked.clear().with_columns(sheet=0, order=0.0)
+        """Those of the tables, for the players to rank, with each one's `row` and `position`."""
+        ranked = self.players.with_row_index("row").filter("ranked")["row", "player_id", "position"]
+        assert self.tables.short_lists is not None  # ask only if someone is `short_listed`
         return ranked.join(self.tables.short_lists, on="player_id", maintain_order="left")
 
-    def table(self, features: Sequence[Feature]) -> Floats:
+    def table(self, features: Sequence[Feature], rows: Mask) -> Floats:
         """[player, feature], with NaN for a blank."""
-        return self._matrix[:, [self.values.get_column_index(it.name) for it in features]]
+        columns = np.array([self.values.get_column_index(it.name) for it in features], np.intp)
+        return self._matrix[np.ix_(rows, columns)]
 
     @cached_property
     def _matrix(self) -> Floats:
@@ -228,6 +228,12 @@ def _need_training(players: pl.DataFrame, label: Label, classes: range, tables: 
         raise InputError(
             "There are no earlier NFL seasons to learn from. Give the folder with all three "
             "tables, pro_seasons among them, or name a label column of your own with --label."
+        )
+    if not classes:
+        raise InputError(
+            f"Too little to learn from: only the classes up to {classes.stop - 1} had a known "
+            f"outcome by then, and training begins with {classes.start}. Rank a later class, "
+            "learn from earlier ones, or shorten --window."
         )
     raise InputError(
         f"Too little to learn from: the classes up to {classes.stop - 1} have {len(hits)} combine "

@@ -3,7 +3,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
 from formbook.draft import Label
-from formbook.draft.methods.dispatch import Task, logistic
+from formbook.draft.methods.classifiers import Task, logistic
 from formbook.draft.methods.logistic import fit_logistic
 from formbook.draft.training import before_draft
 from tests.reference import draft as reference

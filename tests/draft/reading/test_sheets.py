@@ -77,8 +77,11 @@ def test_a_short_list_only_reorders_its_own_players(simulated, caplog):
     old, new = (logit(it["probability"].to_numpy()) for it in (weakest, after))
     assert new == pytest.approx(0.3 * old + 0.7 * old[::-1], abs=0.03)
     reason = cards.of(weakest["player_id"][-1]).reasons.filter(theme="short list")
-    assert reason["text"].item() == "listed 1 of 5"
+    assert reason["text"].item() == "WR1 of the 5 listed"
     assert reason["effect"].item() == pytest.approx(expit(new[-1]) - expit(old[-1]))
+    passer = draft.board(simulated, position="QB").head(1).select("name", rank=pl.lit(6, pl.Int64))
+    mixed = draft.board(simulated, position="WR", scouting=sheet.vstack(passer))
+    assert_frame_equal(mixed, cards.board)
     agreeing = sheet.with_columns(rank=6 - pl.col("rank"))
     assert_frame_equal(draft.board(simulated, position="WR", scouting=agreeing), plain)
     with pytest.raises(InputError, match="must be a big board"):

@@ -8,7 +8,7 @@ import typer
 from formbook import draft
 from formbook.cli.draft.board import figures, opinions
 from formbook.cli.draft.options import ClassOption, Files, Goal, prose
-from formbook.cli.draft.player import show_cards
+from formbook.cli.draft.player import ranked_among, show_cards
 from formbook.cli.options import option
 from formbook.cli.output import table
 
@@ -26,7 +26,7 @@ def compare(
     show_cards([first, second], files, year, class_, goal, _view)
 
 
-def _view(cards: "draft.Cards", label: "draft.Label") -> Iterator[str]:
+def _view(cards: "draft.Cards", label: "draft.Label", tables: "draft.Tables") -> Iterator[str]:
     from formbook.draft.caveats import RATES
 
     players = cards.board.to_dicts()
@@ -39,7 +39,7 @@ def _view(cards: "draft.Cards", label: "draft.Label") -> Iterator[str]:
         standing.append(
             {
                 "School": him["school"] or "",
-                "Rank": f"{him['position']}{him['rank']} of {him['draft_year']}",
+                "Rank": f"{him['position']}{him['rank']} {ranked_among(him, tables)}",
                 "Tier": str(him["tier"]),
                 **figures(him, label),
                 **opinions(him),

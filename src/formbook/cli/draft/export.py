@@ -23,7 +23,6 @@ def export(
     column: ColumnOption = None,
 ) -> None:
     """Write the tables, features and labels to a database: all of them or none."""
-
     written = draft.export(Data([data], column).tables, to, replace)
     summary = [
         {"Table": name, "Rows": len(it), "Columns": it.width} for name, it in written.items()

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from formbook.cli.options import MirrorOption, option
-from formbook.cli.output import table
+from formbook.cli.output import table, write_out
 from formbook.messages import printable, progress_bar
 
 
@@ -41,4 +41,4 @@ def fetch(
         CREDIT.strip(),
         f"Next: formbook draft board {shlex.quote(str(out))}",
     ]
-    print(printable("\n\n".join(blocks)))
+    write_out(printable("\n\n".join(blocks)) + "\n")

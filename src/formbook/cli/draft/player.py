@@ -1,7 +1,8 @@
 """`formbook draft player`."""
 
 from collections.abc import Callable, Iterator
-from typing import Annotated
+from os.path import exists
+from typing import Annotated, Any
 
 import typer
 
@@ -32,21 +33,29 @@ def show_cards(
     year: int | None,
     class_: str | None,
     goal: Goal,
-    view: Callable[["draft.Cards", "draft.Label"], Iterator[str]],
+    view: Callable[["draft.Cards", "draft.Label", "draft.Tables"], Iterator[str]],
 ) -> None:
     import polars as pl
 
-    if any(map(is_url, names)):  # it may hold a password, so it must not be echoed as a name
+    # An address may hold a password, so it must not be echoed as a name.
+    swapped = any(map(exists, names)) and not all(map(exists, files.data or []))
+    if swapped or any(map(is_url, names)):
         raise InputError("Give each player's name first, and then the data.")
     tables = goal.joined(files, class_, year)
     asked = goal.keywords(tables)
     cards = draft.compare(tables, *names, year=year, **asked)
     sections = [part.with_columns(section=pl.lit(title)) for title, part in vars(cards).items()]
     rows = pl.concat(sections, how="diagonal_relaxed").select("section", pl.exclude("section"))
-    files.show(rows, lambda: view(cards, asked["label"]), tables)
+    files.show(rows, lambda: view(cards, asked["label"], tables), tables)
 
 
-def _view(player: "draft.Cards", label: "draft.Label") -> Iterator[str]:
+def ranked_among(him: dict[str, Any], tables: "draft.Tables") -> str:
+    year = him["draft_year"]
+    is_watched = tables.watched is not None and year in tables.watched["draft_year"]
+    return f"on the watch list for {year}" if is_watched else f"in the class of {year}"
+
+
+def _view(player: "draft.Cards", label: "draft.Label", tables: "draft.Tables") -> Iterator[str]:
     import polars as pl
 
     from formbook.draft.caveats import EVIDENCE, RATES
@@ -54,7 +63,7 @@ def _view(player: "draft.Cards", label: "draft.Label") -> Iterator[str]:
     him = player.board.row(0, named=True)
     who = ", ".join(filter(None, [him["name"], him["position"], him["school"]]))
     standing = prose(
-        f"Number {him['rank']} at {him['position']} in the class of {him['draft_year']}, in tier "
+        f"Number {him['rank']} at {him['position']} {ranked_among(him, tables)}, in tier "
         f"{him['tier']}. His chance of {label.meaning} is {chance(him['probability'])}."
     )
     yield f"{who}\n{standing}"

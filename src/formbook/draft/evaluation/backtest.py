@@ -1,35 +1,28 @@
 """The backtest: each class's board as it stood then, against how the players turned out."""
 
-from contextlib import nullcontext, suppress
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import polars as pl
-from scipy.special import expit
 
 from formbook.draft import ranking
 from formbook.draft.caveats import tell_left_out
-from formbook.draft.evaluation.metrics import GROUPS, Rival, score_table
+from formbook.draft.evaluation.record import Backtest
 from formbook.draft.features.catalogue import SCOUTS
 from formbook.draft.features.leaks import FEWEST
 from formbook.draft.labels import Label, as_label, outcomes
-from formbook.draft.methods.dispatch import (
-    Evolve,
-    Prediction,
-    Run,
-    as_method,
-    method_name,
-    part,
-    predict,
-)
-from formbook.draft.methods.logistic import fit_logistic
+from formbook.draft.methods.classifiers import Evolve
+from formbook.draft.methods.dispatch import Method, as_method, method_name, part, predict
+from formbook.draft.methods.logistic import expit, fit_logistic
+from formbook.draft.methods.prediction import Run
 from formbook.draft.positions import check_position
 from formbook.draft.reading.sheets import with_sheets
 from formbook.draft.reading.tables import Tables
 from formbook.draft.training import LOG_PICK, PlayerPool, before_draft
 from formbook.messages import InputError, Progress, no_progress, notice
-from formbook.numerics.intervals import calibration
 
 SLICES = {
     "drafted": "Drafted players only",
@@ -39,63 +32,6 @@ SLICES = {
 """The harder tests, with their titles."""
 _USUAL_CLASSES = 12
 _SHORT_WINDOW = 2
-
-
-@dataclass(frozen=True)
-class Backtest:
-    forecasts: pl.DataFrame
-    """The combine invitees: a board's columns, `hit, value, pick`, and the baselines' probabilities
-    `base_rate` and `order_probability`. With scouting sheets also `scouts` and
-    `scouts_probability`, and with a projected label the `actual` amount."""
-    seed: int = 1
-    no_drills: pl.DataFrame | None = field(default=None, repr=False)
-    """With `harder`, the forecasts of the `no-drills` slice."""
-
-    def between(self, start: int, end: int) -> "Backtest":
-        """Only the classes from `start` to `end`."""
-        return Backtest(
-            self.forecasts.filter(pl.col("draft_year").is_between(start, end)), self.seed
-        )
-
-    def drafted(self) -> "Backtest":
-        """Only the players who were drafted, which leaves out the easiest misses."""
-        if not self.forecasts["pick"].count():
-            raise InputError("None of these players has a pick, so there are no drafted to score.")
-        return Backtest(self.forecasts.drop_nulls("pick"), self.seed)
-
-    def summary(self, top: int = 5) -> pl.DataFrame:
-        """By `position` and `method`: `players, hits, mean_probability, auc, top_hits, brier`.
-
-        Each score has `_low` and `_high`. On a baseline's row, `_gain` is the method's lead over
-        it, with a paired interval. A group's AUC is the mean of its positions'. A projected
-        label adds `spearman` and `in_range`. Scouts are scored on the classes that they rank.
-        """
-        players = self.forecasts.with_columns(
-            score=ranking.order_score(self.forecasts),
-            level=0.0,
-            order=-pl.col("pick").fill_null(10**6),
-        )
-        rivals = {
-            players["method"][0]: Rival("score", "probability"),
-            "base rate": Rival("level", "base_rate"),
-        }
-        if not players["order_probability"].has_nulls():
-            rivals["draft order"] = Rival("order", "order_probability")
-        if projected := next((it for it in ("points", "projection") if it in players), None):
-            inside = pl.col("actual").round(6).is_between(f"{projected}_low", f"{projected}_high")
-            players = players.with_columns(in_range=inside, score=projected)
-        scores = score_table(players, rivals, top, self.seed)
-        if "scouts" not in players or not players["scouts"].count():
-            return scores
-        pair = dict([*rivals.items()][:1]) | {"scouts alone": Rival("scouts", "scouts_probability")}
-        theirs = score_table(players.drop_nulls("scouts"), pair, top, self.seed)
-        both = pl.concat([scores, theirs.filter(method="scouts alone")])
-        return both.sort(pl.col("position").cast(pl.Enum([*GROUPS])), maintain_order=True)
-
-    def calibration(self, position: str | None = None, bins: int = 10) -> pl.DataFrame:
-        """By `band` of probability: `count`, mean `forecast`, `observed` share, `low`, `high`."""
-        players = self.forecasts.filter(pl.col("position").is_in(check_position(position)))
-        return calibration(players["probability"].to_numpy(), players["hit"].to_numpy(), bins)
 
 
 def backtest(
@@ -130,35 +66,37 @@ def backtest(
     truth = truth.hstack(outcomes(tables, label))
     years = _classes(truth.filter("combine_invite"), label, position, start, end, train_from)
 
-    run, left_out = Run(after_draft, seed, jobs), {}
-    boards: dict[str | None, list[pl.DataFrame]] = {slice: []}
-    if harder:
-        boards["no-drills"] = []
+    run, left_out, boards, without_drills = Run(after_draft, seed, jobs), {}, [], []
     for done, year in enumerate(years):
-        known = before_draft(tables, year, label, train_from, after_draft)
-        left_out[year], scored = known.left_out, _as_it_turned_out(known, tables, truth)
-        for name, own in boards.items():
-            pool = known.without_drills() if name == "no-drills" else known
-            # The extra replay fails if drills are all that is known, and the main one goes on.
-            with nullcontext() if name == slice else suppress(InputError):
-                positions = ranking.positions_to_rank(pool, position)
-                found = predict(pool, positions, chosen, run, part(progress, done, len(years)))
-                own.append(_judged(pool, found, scored, method_name(chosen)))
+        pool = before_draft(tables, year, label, train_from, after_draft)
+        left_out[year], outcome = pool.left_out, _as_it_turned_out(pool, tables, truth)
+        replay = partial(
+            _forecasts, outcome, position, chosen, run, part(progress, done, len(years))
+        )
+        boards.append(replay(pool.without_drills() if slice == "no-drills" else pool))
+        if harder:
+            with suppress(InputError):  # drills may be all that is known
+                without_drills.append(replay(pool.without_drills()))
         progress(done + 1, len(years))
     _tell_left_out(left_out)
 
-    record = Backtest(pl.concat(boards[slice]), seed)
-    if harder and len(boards["no-drills"]) == len(years):
-        record = replace(record, no_drills=pl.concat(boards["no-drills"]))
+    no_drills = pl.concat(without_drills) if len(without_drills) == len(years) else None
+    record = Backtest(pl.concat(boards), seed, no_drills)
     return record.drafted() if slice == "drafted" else record
 
 
-def _judged(
-    pool: PlayerPool, predictions: dict[str, Prediction], scored: pl.DataFrame, method: str
+def _forecasts(
+    outcome: pl.DataFrame,
+    position: str | None,
+    method: Method,
+    run: Run,
+    progress: Progress,
+    pool: PlayerPool,
 ) -> pl.DataFrame:
     """One class's part of `Backtest.forecasts`."""
+    predictions = predict(pool, ranking.positions_to_rank(pool, position), method, run, progress)
     players = ranking.with_predictions(pool, predictions).drop("hit", "value", "pick")
-    players = ranking.in_order(players.join(scored, on="player_id"), method)
+    players = ranking.in_order(players.join(outcome, on="player_id"), method_name(method))
     extra = ["hit", "value", "pick", "base_rate", "order_probability"]
     extra += ["evidence", *next(iter(predictions.values())).projections]
     extra += [name for name in ("actual", "scouts", "scouts_probability") if name in players]
@@ -234,11 +172,8 @@ def _as_it_turned_out(pool: PlayerPool, tables: Tables, truth: pl.DataFrame) -> 
 
 def _chances_by(score: pl.Series, hits: pl.Series, pool: PlayerPool) -> pl.Series:
     """A baseline's probabilities, by a logistic regression on its score for each position."""
-    x, hit, chances = (
-        score.to_numpy(),
-        hits.cast(pl.Float64).to_numpy(),
-        np.full(len(score), np.nan),
-    )
+    x, hit = score.to_numpy(), hits.cast(pl.Float64).to_numpy()
+    chances = np.full(len(score), np.nan)
     for position in pool.learnable:
         taught = pool.mask("training", position) & ~np.isnan(x)
         if taught.any():

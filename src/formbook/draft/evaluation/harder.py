@@ -5,7 +5,8 @@ from typing import Any
 
 import polars as pl
 
-from formbook.draft.evaluation.backtest import SLICES, Backtest, backtest
+from formbook.draft.evaluation.backtest import SLICES, backtest
+from formbook.draft.evaluation.record import Backtest
 from formbook.draft.reading.sheets import with_sheets
 from formbook.draft.reading.tables import Tables
 from formbook.messages import InputError

@@ -80,31 +80,35 @@ def score_table(
 
     for group, positions in GROUPS.items():
         if present >= positions or (group == "all" and present not in GROUPS.values()):
-            part, leader = players.filter(pl.col("position").is_in(positions)), None
-            for name, rival in rivals.items():
-                own = _measures(
-                    [tallies[it, name] for it in POSITIONS if it in positions & present]
-                )
-                leader = leader or own
-                row = {
-                    "position": group,
-                    "method": name,
-                    "players": len(part),
-                    "hits": part["hit"].sum(),
-                    "mean_probability": None
-                    if (p := part[rival.probability]).has_nulls()
-                    else p.mean(),
-                }
-                if "in_range" in part:
-                    row["in_range"] = part["in_range"].mean() if own is leader else None
-                for measure, values in own.items():
-                    gain = (leader[measure] - values) * (-1 if measure == "brier" else 1)
-                    row |= _with_interval(measure, values)
-                    row |= _with_interval(f"{measure}_gain", gain[:0] if own is leader else gain)
-                rows.append(row)
+            part = players.filter(pl.col("position").is_in(positions))
+            held = [it for it in POSITIONS if it in positions & present]
+            scores = {name: _measures([tallies[it, name] for it in held]) for name in rivals}
+            rows += [
+                {"position": group} | _row(part, name, rivals[name], scores) for name in rivals
+            ]
     return pl.DataFrame(rows, infer_schema_length=None).with_columns(
         pl.selectors.by_dtype(pl.Null).cast(pl.Float64)
     )
+
+
+def _row(
+    players: pl.DataFrame, name: str, rival: Rival, scores: Mapping[str, Mapping[str, Floats]]
+) -> dict[str, object]:
+    """One rival's scores in a group, from every rival's resampled ones."""
+    first, probability = next(iter(scores)), players[rival.probability]
+    row: dict[str, object] = {
+        "method": name,
+        "players": len(players),
+        "hits": players["hit"].sum(),
+        "mean_probability": None if probability.has_nulls() else probability.mean(),
+    }
+    if "in_range" in players:
+        row["in_range"] = players["in_range"].mean() if name == first else None
+    for measure, values in scores[name].items():
+        gain = (scores[first][measure] - values) * (-1 if measure == "brier" else 1)
+        row |= _with_interval(measure, values)
+        row |= _with_interval(f"{measure}_gain", None if name == first else gain)
+    return row
 
 
 def _tally(players: pl.DataFrame, rival: Rival, top: int, counts: Floats) -> Tally:
@@ -149,8 +153,8 @@ def spearman(x: Floats, y: Floats, counts: Floats) -> Floats:
     return (ab - mean_a * mean_b) / np.where(scale > 1e-3, scale, np.nan)
 
 
-def _with_interval(name: str, values: Floats) -> dict[str, float | None]:
+def _with_interval(name: str, values: Floats | None) -> dict[str, float | None]:
     ends: Sequence[float | None] = [None] * 3
-    if len(values) and not np.isnan(values[0]):
+    if values is not None and not np.isnan(values[0]):
         ends = [float(values[0]), *interval(values[~np.isnan(values)]).tolist()]
     return dict(zip([name, f"{name}_low", f"{name}_high"], ends, strict=True))

@@ -15,7 +15,9 @@ import polars as pl
 from formbook.draft.caveats import tell_left_out
 from formbook.draft.evaluation.metrics import auc
 from formbook.draft.labels import THESIS_LABELS, Label, as_label
-from formbook.draft.methods.dispatch import Evolve, Run, Task, evolve, forest, part
+from formbook.draft.methods.classifiers import Evolve, Task, evolve, forest
+from formbook.draft.methods.dispatch import part
+from formbook.draft.methods.prediction import Run
 from formbook.draft.positions import STUDIED_POSITIONS
 from formbook.draft.ranking import order_score, positions_to_rank
 from formbook.draft.reading.tables import Tables, as_tables

@@ -56,7 +56,7 @@ def _college(what: str, spans: str, positions: Sequence[str] = POSITIONS) -> lis
     better = -1 if what.startswith("interception") else 1
     text = "{:.1%}".format if what.endswith("_rate") else _rounded
     return [
-        Feature(f"{span}_{what}", f"{words} {SPANS[span]}", theme, positions, better, text)
+        Feature(f"{span}_{what}", f"{words} {SPANS[span].words}", theme, positions, better, text)
         for span in spans.split()
     ]
 
@@ -123,7 +123,7 @@ FEATURES = (
     *(
         Feature(
             f"{span}_share",
-            f"share of team yards {SPANS[span]}",
+            f"share of team yards {SPANS[span].words}",
             "market share",
             _SHARERS,
             text="{:.0%}".format,

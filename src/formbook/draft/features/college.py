@@ -1,6 +1,6 @@
 """College seasons summed up as one row a prospect: totals, spans of a career, and rates."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import polars as pl
@@ -8,14 +8,26 @@ import polars as pl
 from formbook.draft.features.seasons import season_rows
 from formbook.draft.reading.tables import Tables
 
+
+class Span(NamedTuple):
+    words: str
+    of: Callable[[pl.Expr], pl.Expr]
+    """A statistic of a player's seasons, which are in order, as one number."""
+
+
+_WEIGHT = pl.col("weight")
 SPANS = {
-    "career": "in college",
-    "last": "in his last season",
-    "best": "in his best season",
-    "first": "in his first season",
-    "early": "in the best of his first three years",
-    "recent": "a season, the latest counting most",
-    "change": "gained on the season before",
+    "career": Span("in college", pl.Expr.sum),
+    "last": Span("in his last season", pl.Expr.last),
+    "best": Span("in his best season", pl.Expr.max),
+    "first": Span("in his first season", pl.Expr.first),
+    "early": Span(
+        "in the best of his first three years", lambda x: x.filter(pl.col("year") <= 3).max()
+    ),
+    "recent": Span(
+        "a season, the latest counting most", lambda x: (x * _WEIGHT).sum() / _WEIGHT.sum()
+    ),
+    "change": Span("gained on the season before", lambda x: x.diff().last()),
 }
 
 
@@ -63,7 +75,7 @@ def careers(tables: Tables, names: Iterable[str], training: pl.Series) -> pl.Dat
         seasons.filter("counted")
         .group_by("player_id")
         .agg(
-            *(_over(span, c(what)).alias(f"{span}_{what}") for span, what in sums),
+            *(SPANS[span].of(c(what)).alias(f"{span}_{what}") for span, what in sums),
             opposition=c("opposition").drop_nulls().last(),
             last_share=c("share").last(),
             best_share=c("share").max(),
@@ -95,18 +107,6 @@ def careers(tables: Tables, names: Iterable[str], training: pl.Series) -> pl.Dat
         .with_columns(breakout_year=_breakout_year())
         .drop(players.columns)
     )
-
-
-def _over(span: str, statistic: pl.Expr) -> pl.Expr:
-    return {
-        "career": statistic.sum(),
-        "last": statistic.last(),
-        "best": statistic.max(),
-        "first": statistic.first(),
-        "early": statistic.filter(pl.col("year") <= 3).max(),
-        "recent": (statistic * pl.col("weight")).sum() / pl.col("weight").sum(),
-        "change": statistic.diff().last(),
-    }[span]
 
 
 def _shrunk(span: str, rate: Rate) -> pl.Expr:

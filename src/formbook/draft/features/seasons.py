@@ -1,5 +1,6 @@
 """College rows made comparable: which of them count, and a stand-in for a missing last season."""
 
+import numpy as np
 import polars as pl
 
 from formbook.draft.features.leaks import FEWEST
@@ -70,24 +71,34 @@ def _with_last_season(rows: pl.DataFrame) -> pl.DataFrame:
         .group_by("player_id")
         .agg(c(*STATISTICS).last().name.prefix("before_"), c("ago").last().alias("gap"))
     )
-    rows = rows.join(before, on="player_id", how="left", maintain_order="left").with_columns(
-        estimated=(c("ago") == 0) & ~c("counted") & ~c("small") & c("gap").is_not_null(),
-        pair=c("training") & c("counted") & (c("ago") == 0) & c("gap").eq_missing(1),
+    last = rows.with_row_index().filter(ago=0).join(before, on="player_id", maintain_order="left")
+    lacking, pairs = (
+        last.filter(~c("counted"), ~c("small")),
+        last.filter("training", "counted", gap=1),
     )
-    if not rows["estimated"].any():
-        return rows
-
-    def expected(name: str) -> pl.Expr:
-        x, y = c(f"before_{name}").filter("pair"), c(name).filter("pair")
-        slope = (pl.cov(x, y) / x.var()).fill_nan(1).clip(0, 1)
-        line = y.mean() + slope * (c(f"before_{name}") - x.mean())
-        return pl.when(x.len() >= FEWEST).then(line).otherwise(f"before_{name}").over("position")
-
+    earlier = [f"before_{name}" for name in STATISTICS]
+    numbers = rows.select(*STATISTICS).to_numpy(writable=True)
+    for (position,), players in lacking.group_by("position"):
+        taught = pairs.filter(position=position)
+        numbers[players["index"]] = _expected(
+            players[earlier].to_numpy(),
+            taught[earlier].to_numpy(),
+            taught[[*STATISTICS]].to_numpy(),
+        )
+    estimated = pl.int_range(pl.len()).is_in(lacking["index"].implode())
     return rows.with_columns(
-        *(
-            pl.when("estimated").then(expected(name).clip(0)).otherwise(name).alias(name)
-            for name in STATISTICS
-        ),
-        counted=c("counted") | c("estimated"),
-        share=pl.when(~c("estimated")).then("share"),
+        *pl.DataFrame(numbers, [*STATISTICS], orient="row"),
+        estimated=estimated,
+        counted=c("counted") | estimated,
+        share=pl.when(~estimated).then("share"),
     )
+
+
+def _expected(before: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """For each column, by the line through past players' `x` and their next season's `y`."""
+    if len(x) < FEWEST:
+        return before.clip(0)
+    centred = x - x.mean(axis=0)
+    with np.errstate(invalid="ignore"):  # no receiver has thrown a pass, say
+        slope = np.nan_to_num((centred * y).sum(axis=0) / (centred**2).sum(axis=0), nan=1)
+    return (y.mean(axis=0) + slope.clip(0, 1) * (before - x.mean(axis=0))).clip(0)

@@ -2,9 +2,13 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit
 
 from formbook.draft.training import Floats
+
+
+def expit(log_odds: Floats) -> Floats:
+    """The probability. SciPy's own would double the time that a board spends on imports."""
+    return np.exp(-np.logaddexp(0, -log_odds))
 
 
 def fit_logistic(x: Floats, hit: Floats, precision: ArrayLike, prior: ArrayLike = 0.0) -> Floats:

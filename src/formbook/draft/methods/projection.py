@@ -10,8 +10,11 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_ndtr, ndtri
 
-from formbook.draft.methods.ridge import Grading, decades
+from formbook.draft.labels import Label, outcomes
+from formbook.draft.methods.logistic import expit
+from formbook.draft.methods.ridge import Grading, Ridge, calibrate, decades
 from formbook.draft.training import Floats, PlayerPool
+from formbook.messages import InputError
 
 COVERAGE = 0.8
 _TAIL = (1 - COVERAGE) / 2
@@ -27,13 +30,40 @@ class Projection(NamedTuple):
     high: Floats
 
 
+def projected_columns(pool: PlayerPool, fit: Ridge, overall: bool) -> dict[str, Floats]:
+    """What a projected label and `overall` add to a board, row for row with the pool."""
+    columns: dict[str, Floats] = {}
+    if name := pool.label.projected:
+        mean, low, high = project(pool, fit.gradings, pool.numbers("amount"))
+        columns = {name: mean, f"{name}_low": low, f"{name}_high": high}
+    if finishes := pool.label.kind.finishes:
+        hit = expit(fit.log_odds)
+        columns |= {f"p_top_{n}": _chance_of(f"top_{n}", pool, fit, hit) for n in finishes[:-1]}
+        columns[f"p_top_{finishes[-1]}"] = hit
+    if overall:
+        fantasy = Label("fantasy", pool.label.window, ppr=pool.label.ppr)
+        surplus = outcomes(pool.tables, fantasy)["surplus"]
+        if not surplus.count():
+            raise InputError("--overall needs past fantasy points. Give the pro_seasons table too.")
+        columns["over_replacement"] = project(pool, fit.gradings, surplus.to_numpy()).mean
+    return columns
+
+
+def _chance_of(event: str, pool: PlayerPool, fit: Ridge, most: Floats) -> Floats:
+    log_odds = np.zeros(len(pool.players))
+    for grading in fit.gradings:
+        baseline, per_grade = calibrate(pool, grading, event)
+        log_odds[grading.members] = (baseline + per_grade * grading.grade)[grading.members]
+    return np.minimum(expit(log_odds), most)
+
+
 def project(pool: PlayerPool, gradings: list[Grading], amount: Floats) -> Projection:
     result = Projection(*np.full((3, len(amount)), np.nan))
     for members, grade, teachers in gradings:
         past = teachers & ~np.isnan(amount)
-        at = pool.at_learnable[:, pool.at_learnable[past].any(axis=0)]
         if not past.any():
             continue
+        at = pool.at_learnable[:, pool.at_learnable[past].any(axis=0)]
         least = amount[past].min()
         root = np.sqrt(np.clip(amount - least, 0, None))
         unit = at @ [root[past & own].std() or 1.0 for own in at.T]

@@ -8,16 +8,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import nnls
 
 from formbook.draft.features.catalogue import SCOUTS
 from formbook.draft.methods import scouts
+from formbook.draft.methods.least_squares import solve
 from formbook.draft.methods.logistic import fit_logistic
 from formbook.draft.methods.ridge_inputs import Inputs, inputs
 from formbook.draft.training import Floats, Mask, PlayerPool
 from formbook.numerics.workers import one_blas_thread
 
-PENALTY = 40.0
 OWN_EFFECT = 0.5
 """The scale of a position's own weights, against those that all positions share."""
 PICK_SHARE = 0.85
@@ -81,9 +80,12 @@ def fit_ridge(pool: PlayerPool, after_draft: bool = False) -> Ridge:
         floor = np.where(unknown, np.quantile(grade[teachers], _UNKNOWN_PLAYER), 0)
         groups.append((Grading(members, grade + floor, teachers), weights, floor))
         own_grade[members] = grade[members]
-    listed = scouts.reordering(own_grade, pool.short_lists)
+    listed = np.zeros(len(ranked))
+    if pool.mask("short_listed").any():
+        listed = scouts.reordering(own_grade, pool.short_lists)
 
-    fit = Ridge(given, np.zeros_like(given.z), *np.zeros((3, len(ranked))), [])
+    baseline, pick_effect, list_effect = np.zeros((3, len(ranked)))
+    fit = Ridge(given, np.zeros_like(given.z), baseline, pick_effect, list_effect, [])
     for (members, grade, teachers), weights, floor in groups:
         kept, pick = 1.0, np.zeros(len(ranked))
         if after_draft:
@@ -123,7 +125,7 @@ def _grades(
         taught = ~np.isnan(target)
         design = scales[taught, :, None] * given.z[taught][:, None, columns]
         free = np.tile(either_way[columns], scales.shape[1])
-        solution, held_out = _solve(design.reshape(taught.sum(), -1), target[taught], free)
+        solution, held_out = solve(design.reshape(taught.sum(), -1), target[taught], free)
         weights = np.zeros_like(given.z)
         weights[:, columns] = scales @ solution.reshape(scales.shape[1], -1)
         grade = (weights * given.z).sum(axis=1)
@@ -204,21 +206,3 @@ def _within_position(pool: PlayerPool, x: Floats, training: Mask) -> Floats:
         if len(seen := x[rows & training & ~np.isnan(x)]):
             z[rows] = (x[rows] - seen.mean()) / (seen.std() or 1.0)
     return z
-
-
-def _solve(design: Floats, target: Floats, either_way: Mask) -> tuple[Floats, Floats]:
-    """Ridge weights, and each row's fit had it been left out.
-
-    Weights may not be negative, so a faster time or more yards never count against a player.
-    A column that may go `either_way` is offered a second time, negated.
-    """
-    both = np.hstack([design, -design[:, either_way]])
-    gram = both.T @ both + PENALTY * np.eye(both.shape[1])
-    root = np.linalg.cholesky(gram)
-    positive = nnls(root.T, np.linalg.solve(root, both.T @ target))[0]
-
-    used = both[:, positive > 0]
-    leverage = ((used @ np.linalg.inv(gram[positive > 0][:, positive > 0])) * used).sum(axis=1)
-    weights = positive[: design.shape[1]].copy()
-    weights[either_way] -= positive[design.shape[1] :]
-    return weights, (both @ positive - leverage * target) / (1 - leverage)

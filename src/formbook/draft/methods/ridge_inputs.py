@@ -13,6 +13,7 @@ ERA = 4
 """A player is measured against the past players of his class and of this many before it."""
 _ERA_PRIOR = 10  # players' worth of the all-time mean, which steadies a thin era
 _LIMIT = 2.5  # standard deviations: no one number makes a player
+_OTHER_YARDS = "other yards"
 
 
 class Inputs(NamedTuple):
@@ -42,29 +43,32 @@ class Inputs(NamedTuple):
 def inputs(pool: PlayerPool) -> Inputs:
     columns: dict[str, int] = {}
     features: dict[str, dict[int, Feature]] = {}
-    z = np.full((len(pool.players), 1 + sum(map(len, pool.learnable.values()))), np.nan)
-    either_way = np.zeros(z.shape[1], np.bool_)
-    year, past = pool.numbers("draft_year"), pool.mask("past")
-
     for position, usable in pool.learnable.items():
-        rows, features[position] = pool.at[position], {}
-        standardised = _by_era(year[rows], past[rows])
-        for feature, x in zip(usable, pool.table(usable)[rows].T, strict=True):
-            if name := _column_name(feature, BY_CODE[position]):
-                column = columns.setdefault(name, len(columns))
-                either_way[column] = not feature.better
-                if name == "other yards":  # most players have next to none, and a few have a lot
-                    x, feature = np.sqrt(np.maximum(x, 0)), feature._replace(theme="versatility")
-                features[position][column] = feature
-                z[rows, column] = (feature.better or 1) * standardised(x)
-        if SCOUTS in pool.features:  # on a scale of its own, as it may have no past
-            column = columns.setdefault(SCOUTS.name, len(columns))
-            features[position][column] = SCOUTS
-            x = pool.table([SCOUTS])[rows, 0]
-            seen = x[past[rows] & ~np.isnan(x)]
-            z[rows, column] = x - seen.sum() / (len(seen) + _ERA_PRIOR)
-    z = z[:, : len(columns)]
-    return Inputs(np.nan_to_num(z), ~np.isnan(z), features, either_way[: len(columns)])
+        named = {_column_name(it, BY_CODE[position]): it for it in usable}
+        if _OTHER_YARDS in named:
+            named[_OTHER_YARDS] = named[_OTHER_YARDS]._replace(theme="versatility")
+        if SCOUTS in pool.features:
+            named[SCOUTS.name] = SCOUTS
+        features[position] = {
+            columns.setdefault(name, len(columns)): it for name, it in named.items() if name
+        }
+
+    z = np.full((len(pool.players), len(columns)), np.nan)
+    either_way = np.zeros(len(columns), np.bool_)
+    year, past = pool.numbers("draft_year"), pool.mask("past")
+    for position, own in features.items():
+        rows, better = pool.at[position], np.array([it.better for it in own.values()])
+        x = pool.table([*own.values()], rows)
+        skewed = [it.theme == "versatility" for it in own.values()]
+        x[:, skewed] = np.sqrt(x[:, skewed].clip(0))  # most have next to none, and a few a lot
+        measured = np.where(better < 0, -1, 1) * _against_his_era(x, year[rows], past[rows])
+        if SCOUTS in pool.features:  # the last, on a scale of its own, as it may have no past
+            seen = x[past[rows] & ~np.isnan(x[:, -1]), -1]
+            measured[:, -1] = x[:, -1] - seen.sum() / (len(seen) + _ERA_PRIOR)
+        filled = np.fromiter(own, np.intp)
+        z[np.ix_(rows, filled)], either_way[filled] = measured, better == 0
+    known = ~np.isnan(z)
+    return Inputs(np.where(known, z, 0), known, features, either_way)
 
 
 def _column_name(feature: Feature, position: Position) -> str | None:
@@ -72,7 +76,7 @@ def _column_name(feature: Feature, position: Position) -> str | None:
     main = position.roles[0]
     by_role = {
         f"recent_{main.yards}": "own yards",
-        f"recent_{position.second_yards}": "other yards",
+        f"recent_{position.second_yards}": _OTHER_YARDS,
     }
     by_role |= {f"{span}_{main.efficiency}": f"{span} efficiency" for span in ("career", "last")}
     if feature.theme in ("production", "efficiency"):
@@ -81,17 +85,18 @@ def _column_name(feature: Feature, position: Position) -> str | None:
     return None if feature.name in ("college_seasons", SCOUTS.name) else feature.name
 
 
-def _by_era(year: Floats, past: Mask) -> Callable[[Floats], Floats]:
-    """Measures against past players of his era, as passing yards and forty times drift."""
+def _against_his_era(x: Floats, year: Floats, past: Mask) -> Floats:
+    """[player, feature] against past players of his era, as passing yards and forty times drift."""
     years, era = np.unique(year, return_inverse=True)
     ago = years[:, None] - years
-    peers = ((ago >= 0) & (ago <= ERA)).astype(np.float64)
+    peers = ((ago >= 0) & (ago <= ERA))[:, era].astype(np.float64)  # [era, player]
+    seen = past[:, None] & ~np.isnan(x)
+    count = seen.sum(axis=0).clip(1)
 
-    def standardised(x: Floats) -> Floats:
-        seen = past & ~np.isnan(x)
-        totals, counts = (peers @ np.bincount(era[seen], it, len(years)) for it in (x[seen], None))
-        usual = (totals + _ERA_PRIOR * x[seen].mean()) / (counts + _ERA_PRIOR)
-        gap = x - usual[era]
-        return np.clip(gap / (gap[seen].std() or 1.0), -_LIMIT, _LIMIT)
+    def mean(values: Floats) -> Floats:
+        return np.where(seen, values, 0).sum(axis=0) / count
 
-    return standardised
+    usual = (peers @ np.where(seen, x, 0) + _ERA_PRIOR * mean(x)) / (peers @ seen + _ERA_PRIOR)
+    gap = x - usual[era]
+    spread = np.sqrt(mean((gap - mean(gap)) ** 2))
+    return np.clip(gap / np.where(spread > 0, spread, 1), -_LIMIT, _LIMIT)

@@ -45,15 +45,15 @@ def blend(grade: Floats, score: Floats, outcome: Floats, training: Mask, members
 def reordering(grade: Floats, short_lists: pl.DataFrame) -> Floats:
     """What short lists add to each grade.
 
-    A list's first player is offered the best of its players' grades, its second the next best, and
-    so on. That follows its order, and leaves them together no better and no worse than they were.
+    At each position, a list's first player is offered the best of its players' grades, its second
+    the next best, and so on. Together they are left no better and no worse than they were.
     """
-    own = pl.col("grade")
-    offered = own.sort(descending=True).gather(pl.col("order").rank("ordinal") - 1).over("sheet")
+    own, rivals = pl.col("grade"), ("sheet", "position")
+    offered = own.sort(descending=True).gather(pl.col("order").rank("ordinal") - 1).over(rivals)
     moves = (
         short_lists.with_columns(grade=grade[short_lists["row"]])
         .with_columns(offered=offered)
-        .with_columns(move=pl.col("offered").mean().over("sheet", "order") - own)  # ties share
+        .with_columns(move=pl.col("offered").mean().over(*rivals, "order") - own)  # ties share
         .group_by("row")
         .agg(pl.col("move").mean())
     )

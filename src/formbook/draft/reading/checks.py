@@ -14,22 +14,9 @@ from formbook.tables.table import BLANKS, Table
 
 _RANKED = f"{', '.join(POSITIONS[:-1])} or {POSITIONS[-1]}"
 _UNRANKED = re.compile(r"O?[TG]|I?OL|O?C|D[TELB]|NT|EDGE|[IOM]?LB|CB|[FS]?S|SAF|P?K|P|LS")
-_CLASSES = {
-    word: year
-    for year, words in enumerate(
-        [
-            "fr freshman",
-            "so sophomore",
-            "jr junior",
-            "sr senior",
-            "gr grad graduate 5th",
-            "6th",
-            "",
-        ],
-        1,
-    )
-    for word in [str(year), *words.split()]
-}
+_CLASSES = {str(year): year for year in range(1, 8)}
+_CLASSES |= {"fr": 1, "freshman": 1, "so": 2, "sophomore": 2, "jr": 3, "junior": 3}
+_CLASSES |= {"sr": 4, "senior": 4, "gr": 5, "grad": 5, "graduate": 5, "5th": 5, "6th": 6}
 
 
 def checked_frames(cells: Mapping[str, Table]) -> dict[str, pl.DataFrame]:

@@ -91,7 +91,7 @@ def _ranked(source: Source, prospects: pl.DataFrame, tables: Tables, year: int) 
     if years := sorted(set(ranked.remove("is_board")["draft_year"])):
         notice(
             f"{source.name} ranks too little of the class of {some(map(str, years))} to tell where "
-            "its players stand in it. So it only reorders them among themselves."
+            "its players stand in it. So it only reorders them among themselves, at each position."
         )
     return ranked
 

@@ -12,6 +12,9 @@ log = logging.getLogger("formbook")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # all but the line feed
 _given: ContextVar[list[str] | None] = ContextVar("notices", default=None)
 
+Tell = Callable[[str], None]
+"""Called with each sentence for the user, as `notice` is."""
+
 Progress = Callable[[int, int], None]
 """Called with the steps done and the steps in all."""
 

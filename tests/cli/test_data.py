@@ -101,7 +101,7 @@ def test_a_league_whose_results_have_stopped_is_named(cli, tmp_path):
     one, other = season("2020-08-01", league="One"), season("2020-08-01", clubs(6), league="Two")
     path = save(tmp_path / "results.csv", [*one, *other[:12], *unplayed(other[12:])])
     said = cli("ratings", path, "--model", "elo", "--as-of", "2020-09-25").err
-    assert "since their latest result: Two (2020-08-22)." in said
+    assert "since their latest result: Two to 2020-08-22." in said
 
 
 def test_a_short_season_is_over_once_its_playoffs_have_begun(cli, tmp_path):

@@ -86,7 +86,8 @@ def test_a_lists_prices_replace_those_of_the_results_and_bring_back_none_of_thei
     later = frame.filter(pl.col("date") >= DAY).drop_nulls(["odds_home", "odds_over"]).head(3)
     fixtures = later.select("date", "home", "away", odds_home=2.5, odds_draw=3.25, odds_away=2.75)
     results = invented.read(frame, fixtures=fixtures, as_of=DAY)
-    known = results.listed["odds_home", "odds_over", "home_value"]
+    known = results.listed["odds_home", "close_home", "home_value"]
     assert known.rows() == [(2.5, None, None)] * 3
+    assert sorted(results.listed["odds_over"]) == sorted(later["odds_over"].cast(pl.Float32))
     model = fb.fit(invented.read(frame, as_of=DAY), covariate="value")
     assert_frame_equal(model.forecasts(fixtures), fb.fit(results, model).forecasts())

@@ -5,15 +5,15 @@ from datetime import date, timedelta
 
 import polars as pl
 
+from formbook.matches.leagues.naming import heading
 from formbook.matches.leagues.promotion import moves
-from formbook.matches.reading.suggestions import lookalikes
-from formbook.matches.results import PLAYED, Results, teams_in
+from formbook.matches.reading.names.suggestions import lookalikes
+from formbook.matches.results import MATCH, PLAYED, Results, teams_in
 from formbook.matches.sample import Sample
 from formbook.messages import counted, some
 
 _STALE = timedelta(days=21)
 _LATE = timedelta(days=4)  # for a result to be published
-_MATCH = ["date", "league", "home", "away"]
 
 
 def overview(results: Results) -> str:
@@ -38,7 +38,7 @@ def changes(results: Results) -> Iterator[str]:
     moved = moves(results).join(latest, ["league", "season"], "semi")
     groups = moved.group_by("league", "season", "move").agg(pl.col("team").sort())
     for league, season, move, teams in groups.sort("league", "move").iter_rows():
-        yield f"{league} {season}, {move}: {some(teams)}."
+        yield f"{heading(league)} {season}, {move}: {some(teams)}."
 
 
 def _is_league() -> pl.Expr:
@@ -50,27 +50,22 @@ def cautions(results: Results) -> Iterator[str]:
     """What makes ratings and forecasts of today less than they seem: old data, skipped fixtures."""
     if not isinstance(results, Sample):
         yield from _stale(results, results.cutoff or date.today())
-    skipped = results.skipped()
-    if len(skipped):
-        first = skipped.row(0, named=True)
-        yield (
-            f"Overdue or postponed, and left out of the coming round: "
-            f"{counted(len(skipped), 'unplayed row')} "
-            f"(first {first['home']} v {first['away']}, {first['date']})."
-        )
+    if len(skipped := results.skipped()):
+        yield f"Overdue or postponed, and left out of the coming round: {_unplayed(skipped)}."
 
 
 def warnings(results: Results) -> Iterator[str]:
     yield from cautions(results)
-    if len(old := results.overdue().join(results.skipped(), _MATCH, "anti", maintain_order="left")):
-        first = old.row(0, named=True)
-        yield (
-            f"Overdue from past seasons: {counted(len(old), 'unplayed row')} "
-            f"(first {first['home']} v {first['away']}, {first['date']})."
-        )
+    if len(old := results.overdue().join(results.skipped(), MATCH, "anti", maintain_order="left")):
+        yield f"Overdue from past seasons: {_unplayed(old)}."
     yield from _missing_seasons(results.summary())
     for one, other in lookalikes(results.matches):
         yield f"{one} and {other} are taken as two teams. If they are one, say so in --aliases."
+
+
+def _unplayed(rows: pl.DataFrame) -> str:
+    home, away, day = rows["home", "away", "date"].row(0)
+    return f"{counted(len(rows), 'unplayed row')} (first {home} v {away}, {day})"
 
 
 def _stale(results: Results, today: date) -> Iterator[str]:
@@ -97,7 +92,7 @@ def _stale(results: Results, today: date) -> Iterator[str]:
         (is_late, "fixtures have passed since their latest result"),
         (is_behind & ~is_late, "they end long before the others"),
     ):
-        if names := [f"{league} ({end})" for league, end, _ in idle.filter(stale).iter_rows()]:
+        if names := [f"{heading(league)} to {end}" for league, end, _ in idle.filter(stale).rows()]:
             yield f"These leagues may be stale, as {why}: {some(names)}."
 
 
@@ -108,6 +103,6 @@ def _missing_seasons(summary: pl.DataFrame) -> Iterator[str]:
     ).filter(pl.col("missing") > 0, _is_league())
     for gap in gaps.iter_rows(named=True):
         yield (
-            f"{gap['league']} is missing {counted(gap['missing'], 'season')} "
+            f"{heading(gap['league'])} is missing {counted(gap['missing'], 'season')} "
             f"between {gap['before']} and {gap['season']}."
         )

@@ -48,7 +48,12 @@ def differ_by_affix(one: str, other: str) -> bool:
 
 def known_apart(one: str, other: str) -> bool:
     """Whether the two are listed as different clubs."""
-    return {fold(one), fold(other)} in ({*map(fold, pair)} for pair in facts("teams")["apart"])
+    return frozenset([fold(one), fold(other)]) in _apart()
+
+
+@cache
+def _apart() -> set[frozenset[str]]:
+    return {frozenset(map(fold, pair)) for pair in facts("teams")["apart"]}
 
 
 def look_up(typed: str, names: Collection[str], spellings: Mapping[str, str], what: str) -> str:

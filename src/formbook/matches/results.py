@@ -4,23 +4,28 @@ import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
 
 from formbook.matches.hindsight import foreseeable
+from formbook.matches.leagues.naming import heading
 from formbook.matches.names import look_up
 from formbook.messages import InputError, counted
 
+SIDES = ("home", "away")
+MATCH = ["date", "league", *SIDES]
 STATISTICS = [
     f"{side}_{statistic}"
     for statistic in ("shots", "shots_on_target", "corners", "xg")
-    for side in ("home", "away")
+    for side in SIDES
 ]
 ODDS = ["odds_home", "odds_draw", "odds_away"]
 CLOSING_ODDS = ["close_home", "close_draw", "close_away"]
 TOTALS_ODDS = ["odds_over", "odds_under"]  # on `total_line`
 SPREAD_ODDS = ["odds_spread_home", "odds_spread_away"]  # on `spread`, which the home team gives
+LINES = [["total_line", *TOTALS_ODDS], ["spread", *SPREAD_ODDS]]
 BEYOND_FULL_TIME = ["home_after_extra", "away_after_extra", "home_penalties", "away_penalties"]
 STARTERS = ["home_starter", "away_starter"]
 
@@ -41,10 +46,10 @@ BRACKET = pl.Schema(
     {name: SCHEMA[name] for name in ("date", "league", "season", "stage", "number", "home", "away")}
 )
 
-_OF_A_FIXTURE = {"date", "league", "season", "home", "away", "neutral", "playoff", "postponed"}
-_OF_A_FIXTURE |= {"stage", "group", "number", *ODDS, "odds_source"}
-_LISTED = {*STARTERS, "total_line", *TOTALS_ODDS, "spread", *SPREAD_ODDS}
+_OF_A_FIXTURE = {*MATCH, "season", "neutral", "playoff", "postponed", "stage", "group", "number"}
+_OF_A_FIXTURE |= {*ODDS, "odds_source", *chain(*LINES)}
 
+DAY = pl.col("date").cast(pl.Int32)
 PLAYED = pl.col("home_score").is_not_null()
 MARGIN = pl.col("home_score") - pl.col("away_score")
 
@@ -83,6 +88,12 @@ class Results:
     marks_playoffs: frozenset[str] = frozenset()
     """The leagues whose files say which rows are play-offs. In the others the schedule tells."""
 
+    early_lines: pl.DataFrame | None = None
+    """Each `MATCH`, with its lines and prices before the close: `early_spread` and so on.
+
+    A line here is null if that of `matches` is no closing one, and NaN if no earlier is known.
+    """
+
     def __repr__(self) -> str:
         played = self.matches["home_score"].count()
         return (
@@ -103,34 +114,34 @@ class Results:
         """The league, teams and scores that the fixture list gives to matches still unplayed."""
         if self.listed_scores is None:
             return []
-        unplayed, keys = self.matches.filter(~PLAYED), ["date", "league", "home", "away"]
-        return (
-            self.listed_scores.join(unplayed, keys, "semi", maintain_order="left")
-            .drop("date")
-            .rows()
-        )
+        unplayed = self.matches.filter(~PLAYED)
+        scores = self.listed_scores.join(unplayed, MATCH, "semi", maintain_order="left")
+        return scores.drop("date").rows()
 
     def as_of(self, date: datetime.date | str) -> "Results":
         """What was known on the morning of `date`: rows from then on become fixtures.
 
-        Rows whose teams only later results would settle, as in a final, are left out.
+        They keep their odds and lines, but not the closing ones. Rows whose teams only later
+        results would settle, as in a final, are left out.
         """
         day = parse_day(date)
         before = pl.col("date") < day
-        # Team news and lines are the future too, unless on the user's own list of fixtures.
+        # Team news is the future too, unless it is on the user's own list of fixtures.
         told = before if self.is_listed is None else before | pl.lit(self.is_listed)
         known = [
-            pl.when(before if name in SCHEMA and name not in _LISTED else told).then(name)
+            pl.when(before if name in SCHEMA and name not in STARTERS else told).then(name)
             for name in self.matches.columns
             if name not in _OF_A_FIXTURE
         ]
-        cutoff = min(day, self.cutoff or day)
-        kept = foreseeable(self.matches, day)
-        listed = (
-            None if self.is_listed is None else self.is_listed.filter(kept := kept | self.is_listed)
-        )
+        kept, listed = foreseeable(self.matches, day), self.is_listed
+        if listed is not None:
+            kept |= listed
+            listed = listed.filter(kept)
         matches = self.matches.with_columns(known).filter(kept)
-        return replace(self, matches=matches, cutoff=cutoff, is_listed=listed)
+        if self.early_lines is not None:
+            early = self.early_lines.filter(~before, pl.col("date") <= matches["date"].max())
+            matches = _before_the_close(matches, early)
+        return replace(self, matches=matches, cutoff=min(day, self.cutoff or day), is_listed=listed)
 
     def coming_round(self) -> pl.DataFrame:
         """Each team's next fixture, if within a week of its league's first."""
@@ -176,8 +187,13 @@ class Results:
         return teams_in(self.matches)
 
     def league(self, name: str) -> str:
-        """The table's name for a league, whatever the case or accents typed."""
-        return look_up(name, set(self.matches["league"].unique()), self.spellings, "league")
+        """The table's name for a league, from that or its real name, however it is typed."""
+        headings = {it: heading(it) for it in self.matches["league"].unique()}
+        if name in headings:
+            return name
+        others = {old: headings[new] for old, new in self.spellings.items() if new in headings}
+        found = look_up(name, set(headings.values()), others | headings, "league")
+        return next(league for league in headings if headings[league] == found)
 
     def summary(self) -> pl.DataFrame:
         """A row for each league and season."""
@@ -202,10 +218,28 @@ def teams_in(matches: pl.DataFrame) -> set[str]:
     return {*matches["home"].unique(), *matches["away"].unique()}
 
 
+def pairs_in(matches: pl.DataFrame) -> list[str]:
+    """The NAME of each pair of columns home_NAME and away_NAME that `SCHEMA` does not have."""
+    homes = (it for it in matches.columns if it.startswith("home_") and it not in SCHEMA)
+    return sorted(it.removeprefix("home_") for it in homes)
+
+
 def by_team(matches: pl.DataFrame) -> pl.LazyFrame:
     """Each match twice: once with each side as the `team`, and the other as its `opponent`."""
     sides = [("home", "away"), ("away", "home")]
     return pl.concat(matches.lazy().with_columns(team=a, opponent=b) for a, b in sides)
+
+
+def _before_the_close(matches: pl.DataFrame, early_lines: pl.DataFrame) -> pl.DataFrame:
+    early = early_lines.unique(MATCH, keep="first")
+    early = matches[MATCH].join(early, MATCH, "left", maintain_order="left")
+    for market in (it for it in LINES if f"early_{it[0]}" in early):
+        closing = pl.when(early[f"early_{market[0]}"].is_not_null())
+        matches = matches.with_columns(
+            closing.then(early[f"early_{it}"].fill_nan(None)).otherwise(it).alias(it)
+            for it in market
+        )
+    return matches
 
 
 def _latest() -> pl.Expr:

@@ -47,8 +47,6 @@ def dates(
     if order not in (None, *ORDERS):
         raise InputError(f"The date order {order!r} is not one of {', '.join(ORDERS)}.")
     typed = table.cells(column)
-    if not typed.count():
-        return typed.clear().cast(pl.Date).clear(len(typed))
     if typed.dtype.is_temporal() and typed.dt.year().is_between(*_YEARS).all():
         return typed.dt.date()
     written = typed.cast(pl.String).fill_null("")

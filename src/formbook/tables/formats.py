@@ -108,7 +108,8 @@ def open_sheets(source: Source) -> list[Sheet]:
     if '"' in text:
         refuse_too_many(text.count("\n") - 1, source.name)
         return [Sheet(source.name, source, _lines(_unquoted(text, source.name)))]
-    return [Sheet(source.name, source, _without_bare_returns(text.encode()), _SEPARATORS)]
+    # Polars takes Unix and Windows line ends, but not those of old Macs.
+    return [Sheet(source.name, source, re.sub(rb"\r(?!\n)", b"\n", text.encode()), _SEPARATORS)]
 
 
 def decode(raw: bytes) -> str | None:
@@ -126,14 +127,6 @@ def decode(raw: bytes) -> str | None:
 def refuse_too_many(rows: int, name: str) -> None:
     if rows > MAX_ROWS:
         raise InputError(f"{name} takes the data past the limit of {MAX_ROWS:,} rows.")
-
-
-def _without_bare_returns(text: bytes) -> bytes:
-    """Polars takes Unix and Windows line ends, but not those of old Macs."""
-    codes = np.frombuffer(text, np.uint8)
-    if b"\r" in text and (codes[np.flatnonzero(codes[:-1] == ord("\r")) + 1] != ord("\n")).any():
-        return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return text
 
 
 def _load(source: Source) -> bytes:

@@ -1,6 +1,5 @@
 """The one reader: any sources, in any format, as a `Table` with a layout's column names."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -11,7 +10,8 @@ import numpy as np
 import polars as pl
 import polars.selectors as cs
 
-from formbook.messages import InputError, did_you_mean, notice
+from formbook.messages import InputError, Tell, did_you_mean, notice
+from formbook.tables.filler import BEYOND, without_filler
 from formbook.tables.formats import NotATable, Sheet, open_sheets, refuse_too_many
 from formbook.tables.headers import Header, Layout, find_header, header_key
 from formbook.tables.sources import Source
@@ -19,15 +19,6 @@ from formbook.tables.table import Origin, Table
 
 T = TypeVar("T")
 Headed = tuple[Sheet, Header]
-Tell = Callable[[str], None]
-_BEYOND = "_beyond"
-_TOTALS = [
-    spelt + end
-    for word in ("total", "totals", "grand total", "sum", "average")
-    for spelt in {word, word.upper(), word.title(), word.capitalize()}
-    for end in ("", ":")
-]
-_CONTENT = r"[^\s:\-\x1a]"  # not a rule drawn with dashes, nor the end-of-file mark of DOS
 
 
 def read_table(
@@ -153,7 +144,7 @@ def _cells(group: Sequence[Headed], decimals: Collection[str]) -> pl.LazyFrame:
 
 def _parse(texts: Sequence[Headed], decimals: Collection[str]) -> pl.LazyFrame:
     header = texts[0][1]
-    names = [f"_{place}" for place in range(len(header.cells))] + [_BEYOND]
+    names = [f"_{place}" for place in range(len(header.cells))] + [BEYOND]
     for column, place in header.positions.items():
         names[place] = column
     pieces: list[bytes | memoryview] = [header.separator.join(names).encode() + b"\n"]
@@ -169,7 +160,7 @@ def _parse(texts: Sequence[Headed], decimals: Collection[str]) -> pl.LazyFrame:
         schema={name: number if name in decimals else text for name in names},
         infer_schema=False,
         truncate_ragged_lines=True,
-    ).select(cs.by_name(*header.positions, _BEYOND))
+    ).select(cs.by_name(*header.positions, BEYOND))
 
 
 def _stacked(parts: Sequence[pl.LazyFrame]) -> pl.LazyFrame:
@@ -179,60 +170,3 @@ def _stacked(parts: Sequence[pl.LazyFrame]) -> pl.LazyFrame:
     if mixed := [name for name in types if types[name] > 1]:
         parts = [part.cast({cs.by_name(mixed, require_all=False): pl.String}) for part in parts]
     return pl.concat(parts, how="diagonal")
-
-
-def without_filler(table: Table, layout: Layout, tell: Tell) -> Table:
-    """Without blank rows, repeated headers, and the notes and totals that people add."""
-    if table.cells(_BEYOND).count():
-        table.refuse(
-            table.cells(_BEYOND).str.strip_chars() != "",
-            "the row has more cells than the header. Put quotes around any that holds a separator.",
-        )
-    table = Table(pl.DataFrame([it for it in table.frame if it.name != _BEYOND]), table.origins)
-    first = layout.required[0]
-    odd = _may_be_filler(table, layout)
-    if not odd.any():
-        return table
-    suspects = table.frame.filter(odd).with_columns(_index=odd.arg_true())
-    cells = pl.exclude("^_.*$").cast(pl.String).str.replace_all("\n", " ")
-    line = pl.concat_str(cells, separator="\n", ignore_nulls=True)
-    suspects = suspects.select("_index", "_sheet", "_row", pl.col(first).cast(pl.String), line=line)
-    blank = ~suspects["line"].str.contains(_CONTENT)
-    dropped, notes = suspects["_index"].filter(blank).to_list(), defaultdict(list)
-    for index, sheet, row, lead, joined in suspects.filter(~blank).iter_rows():
-        texts = [text.strip() for text in joined.split("\n") if re.search(_CONTENT, text)]
-        spelling = table.origins[sheet].header.spelling
-        keys = set(map(header_key, texts))
-        if lead and all(header_key(spelling(column)) in keys for column in layout.required):
-            dropped.append(index)
-        elif (
-            len(texts) == 1
-            or (len(set(texts)) == 1 and len(texts) > 2)
-            or set(texts) & set(_TOTALS)
-        ):
-            dropped.append(index)
-            notes[sheet].append((row, texts[0]))
-    for sheet, rows in notes.items():
-        more = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
-        tell(
-            f"{table.origins[sheet].name}: skipped row {rows[0][0]} ({rows[0][1][:40]!r}){more}, "
-            "taken for a heading, note or total."
-        )
-    return table.filter(pl.repeat(True, len(table), eager=True).scatter(dropped, False))
-
-
-def _may_be_filler(table: Table, layout: Layout) -> pl.Series:
-    """A quick test, of the required columns alone."""
-    headers = {origin.header.spelling(layout.required[0]) for origin in table.origins}
-    odd = pl.repeat(False, len(table), eager=True)
-    for cells in map(table.cells, layout.required):
-        odd |= cells.is_null()
-        if cells.dtype == pl.String:
-            distinct = cells.unique()
-            words = distinct.str.strip_chars(" \t\n\xa0\ufeff-:")
-            if len(filler := distinct.filter(words.is_in(["", *headers, *_TOTALS]))):
-                odd |= cells.is_in(filler.implode())
-    sides = list(map(table.cells, layout.sides))
-    if sides and all(side.dtype == pl.String for side in sides):
-        odd |= sides[0].eq_missing(sides[-1])  # a web page's heading is copied into every cell
-    return odd

@@ -3,7 +3,8 @@ import pytest
 from formbook.matches.leagues.divisions import division_seasons
 from formbook.matches.leagues.naming import country, title
 from formbook.matches.reading.read import read_results
-from tests.schedules import TEAMS, respelt, save, season
+from formbook.messages import InputError
+from tests.schedules import TEAMS, clubs, respelt, save, season
 
 OLD, NEW = season("2022-08-06"), season("2023-08-05")
 
@@ -83,3 +84,21 @@ def test_a_file_is_named_for_its_league_only_by_a_known_code(tmp_path):
     save(tmp_path / "part.2.csv", OLD[15:])
     assert set(read_results(tmp_path).matches["league"]) == {"League"}
     assert set(read_results(save(tmp_path / "eng.2.csv", OLD)).matches["league"]) == {"eng.2"}
+
+
+def test_a_league_is_found_by_its_code_or_its_real_name(read):
+    results = read(season("2022-08-06", league="E0"), season("2022-08-06", clubs(6), league="at.1"))
+    assert {results.league(it) for it in ("E0", "e0", "premier league")} == {"E0"}
+    with pytest.raises(InputError, match=r"Premier League \(E0\)"):
+        results.league("Zzz")
+
+
+def test_a_real_name_that_two_codes_share_is_not_guessed(read):
+    results = read(season("2012-08-06", league="E0"), season("2022-08-06", league="en.1"))
+    with pytest.raises(InputError, match=r"\(E0\)' or 'Premier League \(en.1\)"):
+        results.league("Premier League")
+
+
+def test_an_alias_renames_a_league_that_only_its_file_names(tmp_path):
+    file = save(tmp_path / "eng.1.csv", season("2022-08-06"))
+    assert set(read_results(file, aliases={"eng.1": "Top"}).matches["league"]) == {"Top"}

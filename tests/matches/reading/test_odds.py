@@ -46,3 +46,44 @@ def test_a_handicap_goes_with_its_own_odds(read):
         "2024-01-06,A,B,1,0,-1,2,1.75,-1.25,1.75,2\n2024-01-13,C,D,1,0,0.5,2,1.75,0.75,,\n"
     )
     assert results.matches.select("spread", "odds_spread_home").rows() == [(1.25, 1.75), (-0.5, 2)]
+
+
+LINES = "total_line", "odds_over", "spread", "odds_spread_home"
+BEFORE_AND_AT_THE_CLOSE = (
+    f"{HEADER},P>2.5,P<2.5,PC>2.5,PC<2.5,AHh,B365AHH,B365AHA,AHCh,PCAHH,PCAHA\n"
+    "2024-01-06,A,B,1,0,2,1.75,1.5,2.5,-1,2,1.75,-1.25,1.75,2\n"
+    "2024-01-13,B,A,1,0,2,1.75,1.5,2.5,-1,2,1.75,-1.25,1.75,2\n"
+    "2024-01-13,C,D,1,0,,,1.5,2.5,,,,-1.25,1.75,2\n"
+    '2024-01-13,E,F,1,0,2,1.75,,,0.5,2,1.75,"0.5,1",1.75,2\n'
+)
+
+
+@pytest.mark.parametrize("fixtures", [None, "date,home,away\n2024-01-13,B,A\n"])
+def test_under_as_of_a_fixture_has_its_lines_from_before_the_close(read, fixtures):
+    whole = read(BEFORE_AND_AT_THE_CLOSE, fixtures=fixtures)
+    for then in (
+        whole.as_of("2024-01-13"),
+        read(BEFORE_AND_AT_THE_CLOSE, fixtures=fixtures, as_of="2024-01-13"),
+    ):
+        assert then.matches.select(LINES).rows() == [
+            (2.5, 1.5, 1.25, 1.75),
+            (2.5, 2, 1, 2),
+            (None, None, None, None),
+            (2.5, 2, -0.5, 2),
+        ]
+
+
+@pytest.mark.parametrize(
+    ("headers", "known"),
+    [("spread,total_line", (3, 44)), ("closing spread,total score close", (None, None))],
+)
+def test_a_line_is_a_closing_one_if_its_header_says_so(read, headers, known):
+    text = f"{HEADER},{headers}\n2024-01-06,A,B,21,7,6,40\n2024-01-13,B,A,7,3,3,44\n"
+    matches = read(text, as_of="2024-01-13").matches
+    assert matches.select("spread", "total_line").rows() == [(6, 40), known]
+
+
+def test_the_lines_of_a_fixture_list_replace_closing_and_early_ones(read):
+    listed = "date,home,away,spread\n2024-01-13,B,A,0.25\n"
+    results = read(BEFORE_AND_AT_THE_CLOSE, fixtures=listed, as_of="2024-01-13")
+    assert results.listed.select(LINES).rows() == [(2.5, 2, 0.25, None)]

@@ -7,21 +7,22 @@ from typing import Any
 import polars as pl
 
 from formbook.matches.names import look_up
-from formbook.matches.reading.aliases import apply_aliases, renamed
+from formbook.matches.reading.cells.layouts import FIXTURES
+from formbook.matches.reading.cells.rows import read_rows
 from formbook.matches.reading.decisions import Decisions
-from formbook.matches.reading.fixtures import list_prevails, place_fixtures, refuse_misspelt
-from formbook.matches.reading.layouts import FIXTURES
-from formbook.matches.reading.leagues import name_leagues
-from formbook.matches.reading.read import (
-    as_matches,
+from formbook.matches.reading.names.aliases import apply_aliases, renamed
+from formbook.matches.reading.names.leagues import name_leagues
+from formbook.matches.reading.repairs.unusable import set_aside_called_off, without_playing_itself
+from formbook.matches.reading.schedule.bracket import split_bracket
+from formbook.matches.reading.schedule.fixtures import (
     dated,
-    scheduled,
-    set_aside_called_off,
-    without_playing_itself,
+    list_prevails,
+    place_fixtures,
+    refuse_misspelt,
+    tell_of_played,
 )
-from formbook.matches.reading.rows import read_rows
-from formbook.matches.reading.tournaments import split_bracket
-from formbook.matches.results import PLAYED, Results, teams_in
+from formbook.matches.reading.table import as_matches, scheduled
+from formbook.matches.results import PLAYED, SIDES, Results, teams_in
 from formbook.messages import InputError
 from formbook.tables.sources import find_sources
 
@@ -46,9 +47,7 @@ def with_fixtures(results: Results, fixtures: Any) -> Results:
     rows = pl.concat([place_fixtures(rows.filter(~is_placed), decisions), rows.filter(is_placed)])
     rows = scheduled(list_prevails(rows, None), replace(decisions, quiet=True))
     refuse_misspelt(rows, set(results.spellings.values()), decisions)
-    decisions.report(
-        rows.filter(PLAYED, "listed"), "of the fixture list already played: not forecast"
-    )
+    tell_of_played(rows, None, decisions)
     return replace(results, matches=as_matches(rows), is_listed=rows["listed"])
 
 
@@ -57,12 +56,12 @@ def _respelt(listed: pl.DataFrame, results: Results) -> pl.DataFrame:
     leagues = set(results.matches["league"].unique())
     names = {it: _found(it, results, leagues) for it in listed["league"].drop_nulls().unique()}
     parts = [listed.clear()]
-    for (league,), own in renamed(listed, "league", names).group_by("league", maintain_order=True):
+    for (league,), own in renamed(listed, names, "league").group_by("league", maintain_order=True):
         # Namesakes are told apart by the fixture's league.
         members = teams_in(results.matches.filter(pl.col("league").eq_missing(league)))
         pools = members, teams_in(results.matches)
         teams = {it: _found(it, results, *pools) for it in teams_in(own)}
-        parts.append(renamed(renamed(own, "home", teams), "away", teams))
+        parts.append(renamed(own, teams, *SIDES))
     return apply_aliases(pl.concat(parts), {k: v for k, v in results.spellings.items() if k != v})
 
 

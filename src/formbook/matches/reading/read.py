@@ -9,36 +9,31 @@ from typing import Any, cast
 import polars as pl
 
 from formbook.matches.names import facts, fold
-from formbook.matches.reading.aliases import apply_aliases, read_aliases
+from formbook.matches.reading.cells.layouts import FIXTURES, RESULTS
+from formbook.matches.reading.cells.rows import read_rows
 from formbook.matches.reading.checks import check_sport
-from formbook.matches.reading.clubs import name_clubs
 from formbook.matches.reading.decisions import Decisions
-from formbook.matches.reading.duplicate_leagues import join_duplicate_leagues
-from formbook.matches.reading.duplicates import count_once
-from formbook.matches.reading.fixtures import (
+from formbook.matches.reading.names.aliases import apply_aliases, read_aliases
+from formbook.matches.reading.names.clubs import name_clubs
+from formbook.matches.reading.names.duplicate_leagues import join_duplicate_leagues
+from formbook.matches.reading.names.league_renames import join_renamed_leagues
+from formbook.matches.reading.names.leagues import name_leagues
+from formbook.matches.reading.names.nations import name_nations
+from formbook.matches.reading.repairs.misdated import set_aside_misdated
+from formbook.matches.reading.repairs.placeholders import clear_placeholders
+from formbook.matches.reading.repairs.unusable import set_aside_called_off, without_playing_itself
+from formbook.matches.reading.repairs.wrong_years import correct_wrong_years
+from formbook.matches.reading.schedule.bracket import name_bracket, split_bracket
+from formbook.matches.reading.schedule.fixtures import (
+    dated,
     list_prevails,
     listed_scores,
     place_fixtures,
     refuse_misspelt,
+    tell_of_played,
 )
-from formbook.matches.reading.layouts import FIXTURES, RESULTS
-from formbook.matches.reading.league_renames import join_renamed_leagues
-from formbook.matches.reading.leagues import name_leagues
-from formbook.matches.reading.nations import name_nations
-from formbook.matches.reading.ordering import in_order, numbered
-from formbook.matches.reading.repairs import clear_placeholders, set_aside_misdated
-from formbook.matches.reading.rescheduled import drop_relisted, drop_replayed
-from formbook.matches.reading.rows import read_rows
-from formbook.matches.reading.scores import CALLED_OFF
-from formbook.matches.reading.seasons import add_seasons
-from formbook.matches.reading.shapes import is_backward, turned
-from formbook.matches.reading.tournaments import name_bracket, split_bracket
-from formbook.matches.reading.wrong_years import correct_wrong_years
+from formbook.matches.reading.table import as_matches, early_lines, scheduled
 from formbook.matches.results import (
-    BEYOND_FULL_TIME,
-    PLAYED,
-    SCHEMA,
-    STATISTICS,
     Results,
     parse_day,
 )
@@ -106,17 +101,16 @@ def read_results(
     with decisions.step():
         refuse_misspelt(rows, pinned, decisions)
     rows = check_sport(rows, day, decisions)
-    over = rows.filter(PLAYED, pl.col("listed"), pl.col("date") < (day or datetime.date.max))
-    decisions.report(over, "of the fixture list already played: not forecast")
+    tell_of_played(rows, day, decisions)
 
     matches = as_matches(rows)
-    files = find_sources(*(it for it in (fixtures, aliases) if isinstance(it, str | Path)))
+    sources = [it.source for it in decisions.origins]
+    sources += find_sources(aliases) if isinstance(aliases, str | Path) else []
     is_listed = None if fixtures is None else rows["listed"]
     kind = Results if data else partial(Sample, whole=matches, whole_listed=is_listed)
     results = kind(
         matches,
-        files=tuple(dict.fromkeys(it.source.path for it in decisions.origins if it.source.path))
-        + tuple(source.path for source in files if source.path),
+        files=tuple(dict.fromkeys(it.path for it in sources if it.path)),
         decisions=tuple(decisions.sentences),
         notices=tuple(decisions.notices),
         faults=tuple(decisions.faults),
@@ -125,6 +119,7 @@ def read_results(
         is_listed=is_listed,
         marks_playoffs=marked,
         listed_scores=listed_scores(rows),
+        early_lines=early_lines(rows),
     )
     return results.as_of(day) if day else results
 
@@ -154,29 +149,6 @@ def _named(
     return rows, teams | leagues | clubs
 
 
-def scheduled(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
-    """Each match once, in order, with its season. If all are neutral, blind to who comes first."""
-    rows = numbered(rows).with_columns(backward=is_backward(rows))
-    rows = add_seasons(in_order(count_once(turned(rows, rows["backward"]), decisions)))
-    rows = drop_relisted(drop_replayed(rows, decisions), decisions)
-    names = pl.col("league", "home", "away").cast(pl.String)
-    return turned(rows, rows["backward"]).with_columns(names)
-
-
-def as_matches(rows: pl.DataFrame) -> pl.DataFrame:
-    """The columns of `SCHEMA`, and then the other pairs in the order of their names."""
-    rows = rows.drop("home_assumed", "away_assumed", strict=False)
-    rows = rows.with_columns(postponed=~PLAYED & CALLED_OFF)
-    if rows["home_score"].has_nulls():  # a fixture's figures can only be placeholders
-        figures = [it for it in ("overtime", *STATISTICS, *BEYOND_FULL_TIME) if it in rows]
-        rows = rows.with_columns(pl.when(PLAYED).then(it) for it in figures)
-    others = sorted(it[5:] for it in rows.columns if it.startswith("home_") and it not in SCHEMA)
-    return rows.select(
-        *(it if it in rows else pl.lit(None, dtype).alias(it) for it, dtype in SCHEMA.items()),
-        *(f"{side}_{name}" for name in others for side in ("home", "away")),
-    )
-
-
 def _refuse_without_results(rows: pl.DataFrame, decisions: Decisions) -> None:
     if not rows["home_score"].count():
         name, _, header = decisions.origins[0]
@@ -185,57 +157,3 @@ def _refuse_without_results(rows: pl.DataFrame, decisions: Decisions) -> None:
             f"home_score=HEADER --column away_score=HEADER. The headers are {header.listing()}."
         )
         raise InputError(next(iter(decisions.faults), advice))
-
-
-def dated(
-    listed: pl.DataFrame, rows: pl.DataFrame, as_of: datetime.date | None, decisions: Decisions
-) -> pl.DataFrame:
-    """A fixture list may give no dates: its matches are then the next to be played."""
-    latest = rows.select(pl.col("date").filter(PLAYED).max()).item()
-    next_day = as_of or latest + datetime.timedelta(days=4)
-    undated = listed.filter(pl.col("date").is_null())
-    decisions.report(undated, f"of the fixture list with no date: taken as played on {next_day}")
-    if rows["neutral"].all():  # in tennis, say, nobody is ever at home
-        listed = listed.with_columns(neutral=True)
-    return listed.with_columns(pl.col("date").fill_null(next_day), listed=True)
-
-
-def set_aside_called_off(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
-    if "hidden_shoot_out" in rows:
-        hidden = rows["hidden_shoot_out"].fill_null(False)
-        what = (
-            "of a cup with a score such as 5-4, to which this publisher may have added a "
-            "shoot-out: set aside, though lower scores may hide some too"
-        )
-        decisions.report(rows.filter(hidden), what)
-        rows = rows.filter(~hidden).drop("hidden_shoot_out")
-    status = pl.col("status")
-    faults = {
-        "with odds of 0, or others that no bookmaker gives: taken as unknown": pl.col("bad_odds"),
-        "whose result letter contradicts the score: the score is used": pl.col("contradicted"),
-        "postponed: left unplayed": status == "postponed",
-        "abandoned: left unplayed": status == "abandoned",
-        "with an awarded score": status == "awarded",
-        "cancelled: set aside": status == "cancelled",
-    }
-    marked = rows.filter(
-        pl.any_horizontal(*faults.values(), "half_scored", pl.col("date").is_null())
-    )
-    if len(marked):
-        for what, faulty in faults.items():
-            decisions.report(marked.filter(faulty), what, aloud=False)
-        what = "with a full-time score but no goals for either team: left unplayed"
-        decisions.report(marked.filter("half_scored"), what)
-        undated = marked.filter(status.ne_missing("cancelled"), pl.col("date").is_null())
-        decisions.report(undated, "with neither date nor score: set aside")
-        rows = rows.filter(status.ne_missing("cancelled")).drop_nulls("date")
-    return rows.drop("bad_odds", "contradicted", "half_scored")
-
-
-def without_playing_itself(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
-    if not (itself := rows["home"] == rows["away"]).any():
-        return rows
-    row = rows.filter(itself).sort("sheet", "row").row(0, named=True)
-    fault = f"{decisions.place(row)}: {row['home']} plays itself. Correct one name."
-    decisions.refuse_rows(fault, int(itself.sum()))
-    return rows.filter(~itself)

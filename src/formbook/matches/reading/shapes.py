@@ -6,14 +6,14 @@ from collections import Counter
 import polars as pl
 
 from formbook.matches.names import facts
+from formbook.matches.reading.cells.layouts import MARKS, publisher
 from formbook.matches.reading.decisions import Decisions
-from formbook.matches.reading.layouts import MARKS, publisher
+from formbook.matches.results import MATCH
 from formbook.messages import counted
 from formbook.tables.table import Table
 
 _AT = {"home": 1, "away": -1, "neutral": 0}
 _PLACES = {word: _AT[at] for at, words in facts("columns")["locations"].items() for word in words}
-_MATCH = ["date", "league", "home", "away"]
 
 
 def as_home_and_away(rows: pl.DataFrame, table: Table, decisions: Decisions) -> pl.DataFrame:
@@ -63,7 +63,7 @@ def turned(rows: pl.DataFrame, where: pl.Series) -> pl.DataFrame:
     """With the sides of some rows exchanged, and all that belongs to each side."""
     if not where.any():
         return rows
-    mirror = {name: -pl.col(name) for name in ("spread", "at") if name in rows}
+    mirror = {name: -pl.col(name) for name in ("spread", "early_spread", "at") if name in rows}
     for name, dtype in rows.schema.items():
         if name.startswith("home_") or name.endswith("_home") or name == "home":
             other = name.replace("home", "away", 1)
@@ -131,8 +131,8 @@ def _folded(rows: pl.DataFrame, table: Table) -> pl.DataFrame:
     rows = _alphabetical(rows.with_columns(teller="home"))
     rows = rows.sort("home_score", "away_score", "teller", nulls_last=True, maintain_order=True)
     # Two teams may meet twice in a day.
-    rows = rows.with_columns(meeting=pl.int_range(pl.len()).over(*_MATCH, "sheet", "teller"))
-    match = [*_MATCH, "meeting"]
+    rows = rows.with_columns(meeting=pl.int_range(pl.len()).over(*MATCH, "sheet", "teller"))
+    match = [*MATCH, "meeting"]
     differ = (pl.col(it).min() != pl.col(it).max() for it in ("home_score", "away_score"))
     at_odds = rows.filter(pl.any_horizontal(differ).over(match))
     if len(at_odds):

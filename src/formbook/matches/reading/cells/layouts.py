@@ -7,11 +7,10 @@ from functools import lru_cache
 from typing import Any
 
 from formbook.matches.names import facts, fold
-from formbook.matches.reading.odds import HANDICAP_COLUMNS, PRICE_COLUMNS
+from formbook.matches.reading.cells.odds import HANDICAP_COLUMNS, PRICE_COLUMNS
 from formbook.matches.results import STATISTICS
-from formbook.messages import some
+from formbook.messages import Tell, some
 from formbook.tables.headers import Dialect, Layout, Shape
-from formbook.tables.read import Tell
 from formbook.tables.table import Origin
 
 MARKS = ["mark1", "mark2", "mark3"]

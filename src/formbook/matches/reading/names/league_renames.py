@@ -7,13 +7,13 @@ from datetime import timedelta
 
 import polars as pl
 
-from formbook.matches.leagues.naming import category, is_cup
+from formbook.matches.leagues.naming import category, heading, is_cup
 from formbook.matches.names import fold
-from formbook.matches.reading.aliases import renamed
+from formbook.matches.reading.cells.stages import PLAYOFF
 from formbook.matches.reading.decisions import Decisions
-from formbook.matches.reading.seasons import add_seasons
-from formbook.matches.reading.stages import PLAYOFF
-from formbook.matches.reading.suggestions import is_within
+from formbook.matches.reading.names.aliases import renamed
+from formbook.matches.reading.names.suggestions import is_within
+from formbook.matches.reading.schedule.seasons import add_seasons
 from formbook.matches.results import by_team, teams_in
 
 _PAUSE = timedelta(days=75)  # the longest between two rounds, as over a winter
@@ -32,10 +32,11 @@ def join_renamed_leagues(
     for first, new in suspects:
         old = names.get(first, first)
         if new not in names and old != new and _goes_on_with(leagues[old], leagues[new]):
-            decisions.report(leagues[new], f"of {new} taken as {old}, whose season lacks them")
+            what = f"of {new} taken as {heading(old)}, whose season lacks them"
+            decisions.report(leagues[new], what)
             leagues[old] = pl.concat([leagues[old], leagues[new]])
             names = {name: old if to == new else to for name, to in names.items()} | {new: old}
-    return renamed(rows, "league", names), names
+    return renamed(rows, names, "league"), names
 
 
 def _suspects(rows: pl.DataFrame) -> Iterator[tuple[str, str]]:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import polars as pl
 
-from formbook.matches.leagues.naming import decode
+from formbook.matches.leagues.naming import decode, heading
 from formbook.matches.leagues.standings import appearances, standings
-from formbook.matches.reading.seasons import add_seasons
-from formbook.matches.reading.spells import DAY, Club
-from formbook.matches.reading.suggestions import resembles
+from formbook.matches.reading.names.spells import Club
+from formbook.matches.reading.names.suggestions import resembles
+from formbook.matches.reading.schedule.seasons import add_seasons
+from formbook.matches.results import DAY
 
 
 class Stay(NamedTuple):
@@ -52,7 +53,8 @@ class History:
             is_slip = is_close and len(old.name.split()) == len(new.name.split())
             fits = all(self._fills_holes(it, old.club, new.club, is_slip) for it in both)
             fits = fits and (is_close or self._is_level(both[0], old.club, new.club))
-            why = f"in {self._league} {both[0]} each plays just the matches that the other misses"
+            season = f"{heading(self._league)} {both[0]}"
+            why = f"in {season} each plays just the matches that the other misses"
             return (is_close, why) if fits else None
         for before, after in pairwise(self._games):
             if old.club in self._games[before] and new.club in self._games[after]:
@@ -105,8 +107,8 @@ class History:
         if not is_close and not (is_whole and self._has_no_promotion(old.club)):
             return None
         why = (
-            f"{old.name} leaves {self._league} from place {place + 1} of {len(table)} in {before}, "
-            f"just when {new.name} appears"
+            f"{old.name} leaves {heading(self._league)} from place {place + 1} of {len(table)} "
+            f"in {before}, just when {new.name} appears"
         )
         return is_safe and is_whole and is_close, why
 

@@ -3,10 +3,11 @@
 import numpy as np
 import polars as pl
 
+from formbook.matches.reading.cells.odds import MARKET_BLOCKS
 from formbook.matches.reading.decisions import Decisions
 from formbook.matches.reading.ordering import by_date
 from formbook.matches.reading.shapes import turned
-from formbook.matches.results import CLOSING_ODDS, ODDS, PLAYED, SPREAD_ODDS, TOTALS_ODDS
+from formbook.matches.results import PLAYED, SIDES
 from formbook.messages import counted
 from formbook.tables.table import Table
 
@@ -17,10 +18,7 @@ _MATCH = ["date", "pair"]
 _COUNTS = PLAYED & pl.col("status").is_null()
 _FORWARD = pl.col("home") < pl.col("away")
 _BLOCKS = [
-    [*ODDS, "odds_source"],
-    [*CLOSING_ODDS, "close_source"],
-    ["total_line", *TOTALS_ODDS],
-    ["spread", *SPREAD_ODDS],
+    *MARKET_BLOCKS,
     *([name] for name in ("season", "playoff", "stage", "group", "number", "overtime")),
 ]
 """Columns that one copy of a match may take from another, each block whole. So may any pair."""
@@ -28,7 +26,7 @@ _BLOCKS = [
 
 def _score(what: str = "score") -> pl.Expr:
     """One number for a score, whichever team is named first."""
-    home, away = (pl.col(f"{side}_{what}").cast(pl.Int32) for side in ("home", "away"))
+    home, away = (pl.col(f"{side}_{what}").cast(pl.Int32) for side in SIDES)
     return pl.when(_FORWARD).then(home * 1000 + away).otherwise(away * 1000 + home)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from formbook.matches.reading.decisions import Decisions
-from formbook.matches.results import teams_in
+from formbook.matches.results import DAY, teams_in
 
 _SEASON = ["sheet", "league", "season"]
 _YEAR = 365
@@ -14,10 +14,9 @@ def correct_wrong_years(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFram
     """Move a date by a year where that, and only that, puts it beside the round before."""
     if rows["round"].null_count() == len(rows):
         return rows
-    day = pl.col("date").cast(pl.Int32)
     # A league that splits repeats its pairings, but in a stage of another name.
     part = pl.col("stage").str.replace_all(r"\d", "") if "stage" in rows else pl.lit("")
-    numbered = rows.select(*_SEASON, "round", "home", "away", day, part=part)
+    numbered = rows.select(*_SEASON, "round", "home", "away", DAY, part=part)
     numbered = numbered.with_row_index().drop_nulls("round")
     jumps = pl.col("date").sort_by("round", "date").diff().abs().max() > 200
     # With a pairing twice, this may be parts of two seasons, whose rounds rightly start again.

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from formbook.matches.reading.layouts import MARKS, publisher
-from formbook.matches.reading.scores import WITH_KICKS, has_kicks
+from formbook.matches.reading.cells.layouts import MARKS, publisher
+from formbook.matches.reading.cells.scores import WITH_KICKS, has_kicks
+from formbook.matches.results import SIDES
 from formbook.tables.table import TRUTHS, Table
 
-_SIDES = ("home", "away")
 _IN_WORDS = (*MARKS, "score", "full_time", "notes", "status")
 _SOURCES = (
     *_IN_WORDS,
@@ -35,7 +35,7 @@ def add_extra_time(rows: pl.DataFrame, table: Table) -> pl.DataFrame:
     if not any(table.cells(it).count() for it in _SOURCES if it in table) and not has_kicks(table):
         return rows
     found = {"overtime": _overtime(table)}
-    for index, side in enumerate(_SIDES):
+    for index, side in enumerate(SIDES):
         for what in ("after_extra", "penalties"):
             own = table.convert(f"{side}_{what}", _count, pl.Int16)
             found[f"{side}_{what}"] = own.fill_null(_half(table, what, [re.compile(_PAIR)], index))
@@ -69,21 +69,21 @@ def _kicks(table: Table, index: int) -> Iterator[pl.Series]:
     if "notes" in table:
         yield _half(table, "notes", [_NOTED_SHOOT_OUT], index)
     if has_kicks(table):
-        yield table.text(f"{_SIDES[index]}_score").str.extract(WITH_KICKS, 2).cast(pl.Int16)
+        yield table.text(f"{SIDES[index]}_score").str.extract(WITH_KICKS, 2).cast(pl.Int16)
 
 
 def _without_shoot_outs(rows: pl.DataFrame) -> pl.DataFrame:
     """Some publishers add the penalties to the score, so that 1-1 and 6-5 is 7-6."""
-    home, away = (pl.col(f"{side}_score") - pl.col(f"{side}_penalties") for side in _SIDES)
+    home, away = (pl.col(f"{side}_score") - pl.col(f"{side}_penalties") for side in SIDES)
     added = pl.when((home == away) & (home >= 0), pl.col("home_score") != pl.col("away_score"))
     return rows.with_columns(
-        added.then(home).otherwise(f"{it}_score").alias(f"{it}_score") for it in _SIDES
+        added.then(home).otherwise(f"{it}_score").alias(f"{it}_score") for it in SIDES
     )
 
 
 def _after_90_minutes(rows: pl.DataFrame, table: Table) -> pl.DataFrame:
     """Where the table gives the score in regulation apart, that is the score."""
-    for side in _SIDES:
+    for side in SIDES:
         regulation = table.convert(f"{side}_regulation", _count, pl.Int16)
         extra = table.convert(f"{side}_extra_time", _count, pl.Int16)
         given = pl.when(regulation.is_not_null() & rows["home_score"].is_not_null())
@@ -97,7 +97,7 @@ def _after_90_minutes(rows: pl.DataFrame, table: Table) -> pl.DataFrame:
 
 def _overtime(table: Table) -> pl.Series:
     """Null in sheets that never tell of it."""
-    home, away = (table.convert(f"{side}_overtime", _count, pl.Int16) for side in _SIDES)
+    home, away = (table.convert(f"{side}_overtime", _count, pl.Int16) for side in SIDES)
     overtime = table.convert("overtime", _is_overtime, pl.Boolean).fill_null(home + away > 0)
     for column in filter(table.__contains__, _IN_WORDS):
         said = table.convert(column, lambda text: bool(_OVERTIME.search(text)) or None, pl.Boolean)

@@ -48,10 +48,10 @@ def apply_aliases(rows: pl.DataFrame, aliases: Mapping[str, str]) -> pl.DataFram
     by_fold = {fold(alias): name for alias, name in aliases.items()}
     for column in ("league", "home", "away"):
         spellings = rows[column].unique().drop_nulls()
-        rows = renamed(rows, column, {it: by_fold.get(fold(it), it) for it in spellings})
+        rows = renamed(rows, {it: by_fold.get(fold(it), it) for it in spellings}, column)
     return rows
 
 
-def renamed(rows: pl.DataFrame, column: str, names: Mapping[str, str]) -> pl.DataFrame:
+def renamed(rows: pl.DataFrame, names: Mapping[str, str], *columns: str) -> pl.DataFrame:
     changes = {old: new for old, new in names.items() if old != new}
-    return rows.with_columns(pl.col(column).replace(changes)) if changes else rows
+    return rows.with_columns(pl.col(columns).replace(changes)) if changes else rows

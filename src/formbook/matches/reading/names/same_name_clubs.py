@@ -10,9 +10,9 @@ import polars as pl
 
 from formbook.matches.leagues.naming import decode, is_cup
 from formbook.matches.names import facts
+from formbook.matches.reading.names.spells import Club, Spell
 from formbook.matches.reading.ordering import by_date
-from formbook.matches.reading.spells import DAY, Club, Spell
-from formbook.matches.results import PLAYED, by_team
+from formbook.matches.results import DAY, PLAYED, by_team
 
 Circle = tuple[str, str]
 """A league, or one country's clubs in an international cup."""

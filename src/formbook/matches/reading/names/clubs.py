@@ -9,13 +9,13 @@ import polars as pl
 
 from formbook.matches.leagues.naming import is_cup
 from formbook.matches.names import differ_by_affix, facts, fold, known_apart, stem
-from formbook.matches.reading.aliases import renamed
 from formbook.matches.reading.decisions import Decisions
-from formbook.matches.reading.renames import join_renamed
-from formbook.matches.reading.same_name_clubs import are_strangers, split_same_name_clubs
-from formbook.matches.reading.spells import DAY, Club, Spell, find_spells, tag_countries
-from formbook.matches.reading.suggestions import slips
-from formbook.matches.results import PLAYED, by_team
+from formbook.matches.reading.names.aliases import renamed
+from formbook.matches.reading.names.renames import join_renamed
+from formbook.matches.reading.names.same_name_clubs import are_strangers, split_same_name_clubs
+from formbook.matches.reading.names.spells import Club, Spell, find_spells, tag_countries
+from formbook.matches.reading.names.suggestions import slips
+from formbook.matches.results import DAY, PLAYED, SIDES, by_team
 
 _YEAR = 365
 _MANY_YEARS = 10 * _YEAR
@@ -49,8 +49,8 @@ def name_clubs(
     plain = {spelling: name for (spelling, _), name in final.items()}
     unclear = {spelling for (spelling, _), name in final.items() if plain[spelling] != name}
     if not unclear:
-        return renamed(renamed(rows, "home", plain), "away", plain), plain
-    for side in ("home", "away"):
+        return renamed(rows, plain, *SIDES), plain
+    for side in SIDES:
         table = pl.DataFrame(list(final), [side, "league"], orient="row")
         table = table.with_columns(name=pl.Series(list(final.values())))
         found = rows.select(side, "league").join(table, [side, "league"], maintain_order="left")

@@ -1,6 +1,5 @@
 """Each row's league: one spelling of it, and a league for the rows that name none."""
 
-import re
 from collections import Counter, defaultdict
 from datetime import date
 from pathlib import Path
@@ -10,59 +9,29 @@ import polars as pl
 from formbook.matches.leagues.naming import (
     BETWEEN_LEAGUES,
     category,
-    country,
     decode,
+    heading,
     is_cup,
-    title,
 )
 from formbook.matches.names import facts, fold, stem
-from formbook.matches.reading.aliases import renamed
 from formbook.matches.reading.decisions import Decisions
-from formbook.matches.results import PLAYED, by_team, teams_in
+from formbook.matches.reading.names.aliases import renamed
+from formbook.matches.results import PLAYED, SIDES, by_team, teams_in
 from formbook.messages import some
 
 _UNNAMED = "League"
-_CODED_FILE = re.compile(
-    r"(?:(?P<season>\b\d{4}(?:-\d\d)?)[/\\]|[/\\]|^)(?P<code>[a-z]+(?:\.\w+)??)"
-    r"\.(?P<type>[a-z]+)(\.gz)?$"
-)
 _MOST_IN_A_CUP = 7  # matches a team
 
 
 def name_leagues(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
-    rows = _coded_by_file(rows, decisions)
     counts = rows["league"].drop_nulls().value_counts().sort("count", "league")
     usual = {fold(league): league for league in counts["league"]}
     names = {league: usual[fold(league)] for league in counts["league"]}
     for old, new in names.items():
         if old != new:
             decisions.record(f"One league: {new} is also spelt {old}.")
-    rows = renamed(rows, "league", names)
+    rows = renamed(rows, names, "league")
     return _fill_leagues(rows, decisions) if rows["league"].has_nulls() else rows
-
-
-def _coded_by_file(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
-    """A file may be named for its league, as `eng.1.csv` is, and its folder for its season."""
-    found = [_CODED_FILE.search(origin.name) for origin in decisions.origins]
-    found = [it if it and _is_known(it["code"]) else None for it in found]
-    if not any(found):
-        return rows
-    codes = [it and it["code"] for it in found]
-    # openfootball's folders are sure; dates alone would take Brazil's 2020 for 2020-21.
-    seasons = [it["season"] if it and it["type"] == "json" else None for it in found]
-    league, season = (
-        pl.Series(it, dtype=pl.String).gather(rows["sheet"]) for it in (codes, seasons)
-    )
-    year = pl.col("date").dt.year().min().over("sheet") - season.str.head(4).cast(pl.Int32)
-    return rows.with_columns(
-        pl.col("league").fill_null(league),
-        pl.col("season").fill_null(pl.when(year.is_between(0, 1)).then(season)),
-    )
-
-
-def _is_known(code: str) -> bool:
-    """`part.1` has the form of a code, but no country."""
-    return bool(decode(code) and (country(code) or title(code) != code))
 
 
 def _fill_leagues(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
@@ -105,9 +74,10 @@ def _fill_leagues(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
             league = _new_name(set(teams["team"]), place, known.leagues)
             started.append(league)
             if len(running) > 1 and 2 * votes.total() > len(teams) and not is_cup(league):
+                others = some(map(heading, sorted(running)))
                 decisions.tell(
-                    f"{place} has teams of {some(sorted(running))}, so it is taken as a cup, "
-                    f"{league}. If those are league matches, give it a league column."
+                    f"{place} has teams of {others}, so it is taken as a cup, {league}. "
+                    "If those are league matches, give it a league column."
                 )
         whole[sheet] = by_file[file] = league
         known.add(own.with_columns(league=pl.lit(league)))
@@ -155,7 +125,7 @@ def _of_both_teams(rows: pl.DataFrame, each: list[tuple[int, str, str | None]]) 
                 leagues, ["sheet", "team"], "left", maintain_order="left"
             )["own"]
         )
-        for side in ("home", "away")
+        for side in SIDES
     )
     return pl.when(home != away).then(pl.lit(BETWEEN_LEAGUES)).otherwise(pl.coalesce(home, away))
 

@@ -2,12 +2,14 @@
 
 import polars as pl
 
+from formbook.matches.leagues.naming import decode, heading
 from formbook.matches.names import facts, stem
-from formbook.matches.reading.aliases import renamed
 from formbook.matches.reading.decisions import Decisions
-from formbook.matches.results import PLAYED
+from formbook.matches.reading.names.aliases import renamed
+from formbook.matches.results import PLAYED, SIDES, teams_in
 from formbook.messages import InputError, some
 
+_Part = tuple[int, str]
 _PART = ["sheet", "league"]
 _SCORE = ["date", "home_score", "away_score"]
 _DAYS_COMPARED = 30
@@ -37,12 +39,39 @@ def join_duplicate_leagues(
         if len(headers) == 1 and one[1] != other[1] and teams[one].isdisjoint(teams[other]):
             continue  # one source's different leagues, as in generated data
         _refuse_other_names(parts[one], parts[other], decisions)
+        if _are_two_leagues(one[1], other[1]):
+            rows = _refiled(rows, one, other, decisions)
+            continue
         kept, dropped = sorted(names.get(league, league) for _, league in (one, other))
         if kept != dropped:
             names = {old: kept if new == dropped else new for old, new in names.items()}
             names[dropped] = kept
-            decisions.tell(f"{dropped} has the same matches as {kept}, so they are one league.")
-    return renamed(rows, "league", names), names
+            decisions.tell(
+                f"{dropped} has the same matches as {heading(kept)}, so they are one league."
+            )
+    return renamed(rows, names, "league"), names
+
+
+def _are_two_leagues(one: str, other: str) -> bool:
+    """Whether their codes stand for different tiers or countries."""
+    return len({decode(one), decode(other)} - {None}) == 2
+
+
+def _refiled(rows: pl.DataFrame, one: _Part, other: _Part, decisions: Decisions) -> pl.DataFrame:
+    """One of the two is in the wrong league: that in whose other seasons its teams play less."""
+    copies = pl.col("sheet").is_in([one[0], other[0]])
+    teams = teams_in(rows.filter(sheet=one[0], league=one[1]))
+
+    def strangeness(part: _Part) -> tuple[int, str]:
+        return len(teams - teams_in(rows.filter(~copies, league=part[1]))), part[1]
+
+    (_, kept), (sheet, wrong) = sorted([one, other], key=strangeness)
+    decisions.tell(
+        f"{decisions.origins[sheet].name} holds the matches of {heading(kept)}, "
+        f"and is taken as that and not as {heading(wrong)}."
+    )
+    misfiled = pl.when(sheet=sheet, league=wrong)
+    return rows.with_columns(league=misfiled.then(pl.lit(kept)).otherwise("league"))
 
 
 def _refuse_other_names(one: pl.DataFrame, other: pl.DataFrame, decisions: Decisions) -> None:
@@ -58,7 +87,7 @@ def _refuse_other_names(one: pl.DataFrame, other: pl.DataFrame, decisions: Decis
             differs=(pl.col(f"{side}_stem") != pl.col(f"{side}_stem_other"))
             & ~pl.all_horizontal(pl.col(f"{side}_stem", f"{side}_stem_other").is_in(list(common))),
         )
-        for side in ("home", "away")
+        for side in SIDES
     )
     # A name that differs only once is in a match that one source dates otherwise.
     sides = sides.filter("differs", 2 * pl.len().over("name", "other") > pl.len().over("name"))
@@ -73,7 +102,7 @@ def _refuse_other_names(one: pl.DataFrame, other: pl.DataFrame, decisions: Decis
         )
 
 
-def _duplicate_parts(rows: pl.DataFrame) -> list[tuple[tuple[int, str], ...]]:
+def _duplicate_parts(rows: pl.DataFrame) -> list[tuple[_Part, ...]]:
     """Pairs of a sheet's leagues whose days mostly have the same scores."""
     if rows["sheet"].min() == rows["sheet"].max():
         return []

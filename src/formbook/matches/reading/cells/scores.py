@@ -7,11 +7,11 @@ from typing import NamedTuple
 import polars as pl
 
 from formbook.matches.names import facts
-from formbook.matches.reading.layouts import publisher
-from formbook.messages import InputError
+from formbook.matches.reading.cells.layouts import publisher
+from formbook.matches.results import SIDES
+from formbook.messages import InputError, Tell
 from formbook.tables.headers import header_key
 from formbook.tables.numbers import integers
-from formbook.tables.read import Tell
 from formbook.tables.table import BLANKS, Origin, Table
 
 MAX_SCORE = 999
@@ -87,7 +87,7 @@ def read_scores(table: Table, wanted: bool = True) -> pl.DataFrame:
 def read_assumed(table: Table) -> pl.DataFrame:
     """For a fixture list, whose scores are no results but what-ifs: `home_assumed` and away."""
     scores = read_scores(table, "home_score" in table or "score" in table)
-    assumed = {f"{side}_assumed": f"{side}_score" for side in ("home", "away")}
+    assumed = {f"{side}_assumed": f"{side}_score" for side in SIDES}
     return scores.with_columns(**assumed, **dict.fromkeys(assumed.values(), pl.lit(None, pl.Int32)))
 
 

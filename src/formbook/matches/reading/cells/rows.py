@@ -1,6 +1,5 @@
 """From the cells of results tables to typed rows, each still knowing its sheet and row."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import groupby
@@ -9,29 +8,30 @@ import polars as pl
 
 from formbook.matches.leagues.naming import is_cup
 from formbook.matches.names import facts
+from formbook.matches.reading.cells.extra_time import add_extra_time, mark_hidden_shoot_outs
+from formbook.matches.reading.cells.file_names import league_of_file, seasons_of_folders
+from formbook.matches.reading.cells.layouts import RESULTS, publisher, tell_of_unused
+from formbook.matches.reading.cells.odds import read_odds
+from formbook.matches.reading.cells.scores import read_assumed, read_scores, tell_of_bare_winners
+from formbook.matches.reading.cells.season_names import read_seasons
+from formbook.matches.reading.cells.stages import read_stages
+from formbook.matches.reading.cells.tournaments import place_tournaments
 from formbook.matches.reading.decisions import Decisions
-from formbook.matches.reading.duplicates import without_repeated_ids
-from formbook.matches.reading.extra_time import add_extra_time, mark_hidden_shoot_outs
-from formbook.matches.reading.layouts import RESULTS, publisher, tell_of_unused
-from formbook.matches.reading.odds import read_odds
-from formbook.matches.reading.scores import read_assumed, read_scores, tell_of_bare_winners
-from formbook.matches.reading.season_names import read_seasons
+from formbook.matches.reading.schedule.duplicates import without_repeated_ids
 from formbook.matches.reading.shapes import as_home_and_away, with_other_halves
-from formbook.matches.reading.stages import read_stages
-from formbook.matches.reading.tournaments import place_tournaments
 from formbook.matches.results import STARTERS, STATISTICS
 from formbook.messages import InputError
 from formbook.tables.dates import dates
+from formbook.tables.filler import without_filler
 from formbook.tables.headers import Layout, header_key
 from formbook.tables.numbers import numbers
-from formbook.tables.read import Headed, find_tables, parse_cells, without_filler
+from formbook.tables.read import Headed, find_tables, parse_cells
 from formbook.tables.sources import Source
-from formbook.tables.table import BadRows, Origin, Table
+from formbook.tables.table import BadRows, Table
 
 _COUNTRIES = ["home_country", "away_country"]
 _NEUTRAL = facts("columns")["locations"]["neutral"]
 _BATCH_BYTES = 2**25  # cells take several times the room of typed rows, so few are held at once
-_OPENFOOTBALL = re.compile(r"(?:^|[^a-z])([a-z]{2,4}\.(?:\d\w?|cup|cl|el))\b[^/]*\.json", re.I)
 
 
 def read_rows(
@@ -125,7 +125,7 @@ def _typed(
             "row": table.frame["_row"],
             "date": date,
             "league": _leagues(table),
-            "season": read_seasons(table, date),
+            "season": read_seasons(table, date).fill_null(seasons_of_folders(table, date)),
             "home": home,
             "away": away,
             "neutral": _neutral(table),
@@ -144,11 +144,8 @@ def _typed(
 def _teams(table: Table, unplayed: pl.Series) -> tuple[pl.Series, pl.Series]:
     home, away = table.text("home"), table.text("away")
     if "home_club_id" in table:
-        home, away = _named_by_id(table, "club_id")
-    patterns = [publisher(origin).get("not_names") for origin in table.origins]
-    for pattern in dict.fromkeys(filter(None, patterns)):
-        own = pl.Series([it == pattern for it in patterns]).gather(table.frame["_sheet"])
-        home, away = (it.str.replace_all(pattern, "").zip_with(own, it) for it in (home, away))
+        home, away = _named_by_id(table)
+    home, away = (_respelt(side, table, "teams") for side in (home, away))
     undrawn = unplayed & home.is_null() & away.is_null()  # a later round of a cup
     for side in (home, away):
         blank = side.is_null() & ~undrawn
@@ -156,10 +153,20 @@ def _teams(table: Table, unplayed: pl.Series) -> tuple[pl.Series, pl.Series]:
     return home.fill_null("TBD"), away.fill_null("TBD")
 
 
-def _named_by_id(table: Table, pair: str) -> tuple[pl.Series, pl.Series]:
+def _respelt(names: pl.Series, table: Table, what: str) -> pl.Series:
+    """With the replacements that each sheet's publisher lists for its teams or its leagues."""
+    publishers = {origin.header.dialect: publisher(origin) for origin in table.origins}
+    for dialect, habits in publishers.items():
+        for pattern, new in habits.get(what, {}).items():
+            own = table.of_sheets(lambda it: it.header.dialect == dialect)  # noqa: B023
+            names = names.str.replace_all(pattern, new).zip_with(own, names)
+    return names
+
+
+def _named_by_id(table: Table) -> tuple[pl.Series, pl.Series]:
     """A blank name is the one that the side's id has in other rows, or else is made of that id."""
     names = table.text("home").append(table.text("away"))
-    ids = table.text(f"home_{pair}").append(table.text(f"away_{pair}"))
+    ids = table.text("home_club_id").append(table.text("away_club_id"))
     known = pl.col("home").first(ignore_nulls=True).over("id")
     named = pl.when(pl.col("id").is_not_null()).then(pl.coalesce(known, "Club " + pl.col("id")))
     names = names.to_frame().with_columns(id=ids).select(pl.coalesce("home", named)).to_series()
@@ -176,11 +183,7 @@ def _statistic(table: Table, column: str) -> pl.Series:
 
 
 def _leagues(table: Table) -> pl.Series:
-    leagues = table.text("league")
-    for sheet, origin in enumerate(table.origins):
-        for pattern, name in publisher(origin).get("leagues", {}).items():
-            own = table.frame["_sheet"] == sheet
-            leagues = leagues.str.replace(pattern, name).zip_with(own, leagues)
+    leagues = _respelt(table.text("league"), table, "leagues")
     if "league_kind" in table:
         unmarked = [it for it in leagues.unique().drop_nulls() if not is_cup(it)]
         cups = table.text("league_kind").str.contains("cup|national_team") & leagues.is_in(unmarked)
@@ -198,15 +201,9 @@ def _leagues(table: Table) -> pl.Series:
         with_country = pl.format("{} ({})", pl.lit(leagues), "country")
         leagues = rows.select(named.then(with_country).otherwise(leagues)).to_series()
     if leagues.has_nulls():
-        usual = [publisher(it).get("league") or _file_stem(it) for it in table.origins]
+        usual = [publisher(it).get("league") or league_of_file(it) for it in table.origins]
         leagues = leagues.fill_null(pl.Series(usual, dtype=pl.String).gather(table.frame["_sheet"]))
     return leagues
-
-
-def _file_stem(origin: Origin) -> str | None:
-    """An openfootball league is known by its file's name, as its title drifts between seasons."""
-    found = _OPENFOOTBALL.search(origin.source.path.name) if origin.source.path else None
-    return found[1].lower() if found else None
 
 
 def _neutral(table: Table) -> pl.Series:

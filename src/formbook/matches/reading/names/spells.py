@@ -7,11 +7,9 @@ from typing import NamedTuple
 import polars as pl
 
 from formbook.matches.leagues.naming import category, countries_by_tag, country
-from formbook.matches.results import PLAYED, by_team
+from formbook.matches.results import DAY, PLAYED, SIDES, by_team
 
-DAY = pl.col("date").cast(pl.Int32)
 _TAGGED = re.compile(r"(.+?) ?\(([^()]+)\)")
-_SIDES = ("home", "away")
 _SAMPLE = 24  # teams, which are enough to show whose league it is
 
 
@@ -33,13 +31,13 @@ Club = list[Spell]
 
 def tag_countries(rows: pl.DataFrame) -> tuple[pl.DataFrame, set[str]]:
     """Add each team's country to its name, where columns give it. Gives those tags, too."""
-    columns = [f"{side}_country" for side in _SIDES]
+    columns = [f"{side}_country" for side in SIDES]
     if any(rows.schema.get(column) != pl.String for column in columns):
         return rows, set()
     tags = {tag for column in columns for tag in rows[column].drop_nulls().unique()}
     tagged = (
         pl.format("{} ({})", side, f"{side}_country").fill_null(pl.col(side)).alias(side)
-        for side in _SIDES
+        for side in SIDES
     )
     return rows.with_columns(tagged), tags
 

@@ -2,9 +2,9 @@
 
 import polars as pl
 
+from formbook.matches.reading.cells.scores import CALLED_OFF
 from formbook.matches.reading.decisions import Decisions
 from formbook.matches.reading.ordering import by_date
-from formbook.matches.reading.scores import CALLED_OFF
 from formbook.matches.results import PLAYED
 
 

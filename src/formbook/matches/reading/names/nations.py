@@ -4,10 +4,9 @@ import polars as pl
 
 from formbook.matches.leagues.naming import is_cup
 from formbook.matches.names import facts, fold
-from formbook.matches.reading.aliases import renamed
 from formbook.matches.reading.decisions import Decisions
-from formbook.matches.reading.spells import DAY
-from formbook.matches.results import PLAYED, by_team, teams_in
+from formbook.matches.reading.names.aliases import renamed
+from formbook.matches.results import DAY, PLAYED, SIDES, by_team, teams_in
 
 
 def name_nations(
@@ -24,13 +23,13 @@ def name_nations(
         if len(found) > 1 and not _meet(rows, found):
             names |= dict.fromkeys(found[1:], found[0])
             decisions.record(f"One team: {found[0]} is also {', '.join(found[1:])}.")
-    rows = renamed(renamed(rows, "home", names), "away", names)
+    rows = renamed(rows, names, *SIDES)
     for sheet, old, new in _same_opponents(rows.filter(PLAYED, pl.col("league").is_in(cups))):
         if old not in pinned and fold(old) != fold(new):
             decisions.record(f"{old} in {decisions.origins[sheet].name} is {new} in the rest.")
             rows = rows.with_columns(
                 pl.when(sheet=sheet).then(pl.col(side).replace(old, new)).otherwise(side)
-                for side in ("home", "away")
+                for side in SIDES
             )
     return rows, names
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from formbook.matches.reading.playoffs import find_playoffs
-from formbook.matches.results import teams_in
+from formbook.matches.reading.schedule.playoffs import find_playoffs
+from formbook.matches.results import DAY, teams_in
 
 _BREAK = 21
 _SHORT_BREAK = 16  # ends only a season that has overrun its year, as some did in 2020
@@ -30,7 +30,7 @@ def add_seasons(rows: pl.DataFrame) -> pl.DataFrame:
     teams = pl.Enum(sorted(teams_in(rows)))
     sides = pl.col("home", "away").cast(teams).to_physical().cast(pl.Int32)
     leagues = rows.select(
-        "league", pl.col("date").cast(pl.Int32), sides, "season", pl.col("playoff").is_not_null()
+        "league", DAY, sides, "season", pl.col("playoff").is_not_null()
     ).with_row_index()
     labels: dict[str, int] = {}
     season, playoff = np.zeros(len(rows), np.uint32), np.zeros(len(rows), bool)

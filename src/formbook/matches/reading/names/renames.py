@@ -14,10 +14,10 @@ import polars as pl
 from formbook.matches.leagues.naming import is_cup
 from formbook.matches.names import fold, known_apart
 from formbook.matches.reading.decisions import Decisions
-from formbook.matches.reading.rename_evidence import History, Stay
-from formbook.matches.reading.same_name_clubs import are_strangers
-from formbook.matches.reading.spells import Club
-from formbook.matches.reading.suggestions import resembles
+from formbook.matches.reading.names.rename_evidence import History, Stay
+from formbook.matches.reading.names.same_name_clubs import are_strangers
+from formbook.matches.reading.names.spells import Club
+from formbook.matches.reading.names.suggestions import resembles
 from formbook.messages import some
 
 _LARGEST_LEAGUE = 300  # names in all its years; a larger one is no round robin

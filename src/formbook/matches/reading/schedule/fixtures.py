@@ -1,4 +1,4 @@
-"""Checks on unplayed rows: that their leagues have a history and their teams are spelt rightly."""
+"""Unplayed rows and the user's list of them: their dates, leagues, spellings and prices."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -6,24 +6,36 @@ from datetime import date, timedelta
 
 import polars as pl
 
-from formbook.matches.leagues.naming import is_cup
+from formbook.matches.leagues.naming import heading, is_cup
 from formbook.matches.names import stem
-from formbook.matches.reading.aliases import renamed
+from formbook.matches.reading.cells.odds import MARKET_BLOCKS
 from formbook.matches.reading.decisions import Decisions
-from formbook.matches.reading.suggestions import alike
+from formbook.matches.reading.names.aliases import renamed
+from formbook.matches.reading.names.suggestions import alike
 from formbook.matches.results import (
-    ODDS,
+    MATCH,
     PLAYED,
-    SCHEMA,
-    SPREAD_ODDS,
-    STARTERS,
-    TOTALS_ODDS,
+    SIDES,
+    pairs_in,
     teams_in,
 )
 from formbook.messages import InputError, counted, did_you_mean, some
 
 _RECENT = timedelta(days=400)
 _MOVED = timedelta(days=3)  # within which two rows of a pairing are one match
+
+
+def dated(
+    listed: pl.DataFrame, rows: pl.DataFrame, as_of: date | None, decisions: Decisions
+) -> pl.DataFrame:
+    """A fixture list may give no dates: its matches are then the next to be played."""
+    latest = rows.select(pl.col("date").filter(PLAYED).max()).item()
+    next_day = as_of or latest + timedelta(days=4)
+    undated = listed.filter(pl.col("date").is_null())
+    decisions.report(undated, f"of the fixture list with no date: taken as played on {next_day}")
+    if rows["neutral"].all():  # in tennis, say, nobody is ever at home
+        listed = listed.with_columns(neutral=True)
+    return listed.with_columns(pl.col("date").fill_null(next_day), listed=True)
 
 
 def place_fixtures(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
@@ -44,13 +56,13 @@ def place_fixtures(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
         if votes.total() < 0.7 * len(teams):
             aside.append(league)
         elif votes[usual] >= 0.7 * len(teams) and not (is_cup(league) or is_cup(usual)):
-            decisions.record(f"The fixtures of {league} are taken as those of {usual}.")
-            rows = renamed(rows, "league", {league: usual})
+            decisions.record(f"The fixtures of {league} are taken as those of {heading(usual)}.")
+            rows = renamed(rows, {league: usual}, "league")
     if aside:
         gone = rows["league"].is_in(aside)
         decisions.tell(
             f"Set aside {counted(int(gone.sum()), 'fixture')} in leagues with no results: "
-            f"{some(aside, 20)}."
+            f"{some(map(heading, aside), 20)}."
         )
         rows = rows.filter(~gone)
     return rows
@@ -87,29 +99,27 @@ def refuse_misspelt(rows: pl.DataFrame, new: Collection[str], decisions: Decisio
                     )
         newcomers = sorted(teams_in(own) & strangers)
         say = decisions.tell if own["listed"].any() or full else decisions.record
-        say(f"New to {league} in {season}, with no result yet: {some(newcomers)}.")
+        say(f"New to {heading(league)} in {season}, with no result yet: {some(newcomers)}.")
 
 
 def list_prevails(rows: pl.DataFrame, day: date | None) -> pl.DataFrame:
     """For a match to come, the list's prices and team news replace those of the results.
 
-    What the results have from `day` on is the future, and must not come back by way of the list.
+    The results' news from `day` on is the future, and must not come back by way of the list.
     """
     if not rows["listed"].any():
         return rows
     listed, when = pl.col("listed"), pl.col("date")
     later = when >= (day or date.max)
     pair = pl.min_horizontal("home", "away"), pl.max_horizontal("home", "away")
-    news = [it for it in rows.columns if it.startswith("home_")]
-    news = [it for it in news if it not in SCHEMA or it in STARTERS]
-    blocks = [[*ODDS, "odds_source"], ["total_line", *TOTALS_ODDS], ["spread", *SPREAD_ODDS]]
-    blocks += [[it, it.replace("home", "away", 1)] for it in news]
+    news = [[f"{side}_{name}" for side in SIDES] for name in ("starter", *pairs_in(rows))]
     kept = []
-    for block in filter(None, ([it for it in block if it in rows] for block in blocks)):
-        given = pl.when(listed, pl.any_horizontal(pl.col(block).is_not_null())).then(when)
-        is_given = ((when - given.min().over(pair)).abs() <= _MOVED).fill_null(False)
-        gone = (is_given & (later | ~PLAYED)) | (later & (block[0] not in ODDS))
-        kept.append(pl.when(listed | ~gone).then(pl.col(block)))
+    for block in MARKET_BLOCKS + news:
+        if columns := [it for it in block if it in rows]:
+            given = pl.when(listed, pl.any_horizontal(pl.col(columns).is_not_null())).then(when)
+            is_given = ((when - given.min().over(pair)).abs() <= _MOVED).fill_null(False)
+            gone = (is_given & (later | ~PLAYED)) | (later & (block in news))
+            kept.append(pl.when(listed | ~gone).then(pl.col(columns)))
     return rows.with_columns(kept)
 
 
@@ -117,8 +127,11 @@ def listed_scores(rows: pl.DataFrame) -> pl.DataFrame | None:
     """The scores in a fixture list, unless they are all the 0-0 that stands for none."""
     if "home_assumed" not in rows:
         return None
-    scored = rows.select(
-        "date", "league", "home", "away", "home_assumed", "away_assumed"
-    ).drop_nulls()
+    scored = rows.select(*MATCH, "home_assumed", "away_assumed").drop_nulls()
     is_blank = len(scored) > 2 and not (scored["home_assumed"] + scored["away_assumed"]).sum()
     return None if is_blank else scored
+
+
+def tell_of_played(rows: pl.DataFrame, day: date | None, decisions: Decisions) -> None:
+    over = rows.filter(PLAYED, pl.col("listed"), pl.col("date") < (day or date.max))
+    decisions.report(over, "of the fixture list already played: not forecast")

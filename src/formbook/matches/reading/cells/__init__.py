@@ -1,0 +1,1 @@
+"""From the cells of each sheet to typed rows."""

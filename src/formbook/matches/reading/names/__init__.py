@@ -1,0 +1,1 @@
+"""One name for each league and each team."""

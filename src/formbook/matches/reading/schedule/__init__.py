@@ -1,0 +1,1 @@
+"""Each match once and in its season, and the matches still to come."""

@@ -10,7 +10,7 @@ import polars as pl
 from formbook.matches.engine.timeline import Timeline
 from formbook.matches.leagues.naming import BETWEEN_LEAGUES
 from formbook.matches.leagues.standings import appearances
-from formbook.matches.reading.shapes import turned
+from formbook.matches.reading.sides import turned
 from formbook.matches.results import PLAYED, Results
 from formbook.messages import InputError, notice
 

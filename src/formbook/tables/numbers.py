@@ -30,6 +30,12 @@ def integers(table: Table, column: str, low: int = -(10**9), high: int = 10**9) 
     return _within(table, column, values, low, high).cast(pl.Int32)
 
 
+def small_number(cell: str) -> float | None:
+    """One cell, in which a comma is a decimal mark; None if it is no number below 1,000."""
+    text = _bare(cell).replace(",", ".")
+    return float(text) if _NUMBER.fullmatch(text) and abs(float(text)) < 1000 else None
+
+
 def _values(table: Table, column: str, whole: bool, small: bool) -> pl.Series:
     cells = table.cells(column)
     if not cells.dtype.is_integer() and not cells.dtype.is_float():

@@ -8,7 +8,7 @@ import pytest
 
 import formbook as fb
 from formbook.matches.backtesting.compared import read_compared
-from formbook.matches.reading.shapes import turned
+from formbook.matches.reading.sides import turned
 from tests import invented
 
 START = date(2012, 7, 1)

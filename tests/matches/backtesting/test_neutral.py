@@ -7,7 +7,7 @@ from polars.testing import assert_frame_equal
 
 import formbook as fb
 from formbook.matches.backtesting.metrics import match_scores
-from formbook.matches.reading.shapes import turned
+from formbook.matches.reading.sides import turned
 from tests import invented
 
 FRAME = invented.league(4).with_columns(neutral=True)

@@ -87,3 +87,9 @@ def test_the_lines_of_a_fixture_list_replace_closing_and_early_ones(read):
     listed = "date,home,away,spread\n2024-01-13,B,A,0.25\n"
     results = read(BEFORE_AND_AT_THE_CLOSE, fixtures=listed, as_of="2024-01-13")
     assert results.listed.select(LINES).rows() == [(2.5, 2, 0.25, None)]
+
+
+@pytest.mark.parametrize("written", ["-3.5", "-3,5", "-3½", "-3 ½", "(3.5)", "3.5-", "-3.5E+00"])
+def test_a_line_is_read_as_people_write_it(read, written):
+    text = f'{HEADER},spread\n2024-01-06,A,B,21,7,"{written}"\n2024-01-13,B,A,7,3,PK\n'
+    assert read(text).matches["spread"].to_list() == [-3.5, 0]

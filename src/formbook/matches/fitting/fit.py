@@ -17,7 +17,7 @@ from formbook.matches.engine.signals import parse_signals, signals_in
 from formbook.matches.fitting.search import tune
 from formbook.matches.model import Model
 from formbook.matches.reading.read import read_results
-from formbook.matches.reading.shapes import is_backward, turned
+from formbook.matches.reading.sides import is_backward, turned
 from formbook.matches.results import Results
 from formbook.matches.sport import describe_sport
 from formbook.messages import InputError, Progress, no_progress, notice

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from formbook.matches.names import look_up
+from formbook.matches.reading.assembly import as_matches, scheduled
 from formbook.matches.reading.cells.layouts import FIXTURES
 from formbook.matches.reading.cells.rows import read_rows
 from formbook.matches.reading.decisions import Decisions
@@ -21,7 +22,6 @@ from formbook.matches.reading.schedule.fixtures import (
     refuse_misspelt,
     tell_of_played,
 )
-from formbook.matches.reading.table import as_matches, scheduled
 from formbook.matches.results import PLAYED, SIDES, Results, teams_in
 from formbook.messages import InputError
 from formbook.tables.sources import find_sources

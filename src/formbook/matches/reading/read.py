@@ -9,6 +9,7 @@ from typing import Any, cast
 import polars as pl
 
 from formbook.matches.names import facts, fold
+from formbook.matches.reading.assembly import as_matches, early_lines, scheduled
 from formbook.matches.reading.cells.layouts import FIXTURES, RESULTS
 from formbook.matches.reading.cells.rows import read_rows
 from formbook.matches.reading.checks import check_sport
@@ -32,7 +33,6 @@ from formbook.matches.reading.schedule.fixtures import (
     refuse_misspelt,
     tell_of_played,
 )
-from formbook.matches.reading.table import as_matches, early_lines, scheduled
 from formbook.matches.results import (
     Results,
     parse_day,

@@ -5,6 +5,7 @@ import re
 import polars as pl
 
 from formbook.matches.results import SIDES
+from formbook.tables.numbers import small_number
 from formbook.tables.table import Table
 
 _PICK = ("pk", "pick", "pick'em", "pickem", "even", "ev")  # a line of 0
@@ -14,10 +15,8 @@ def read_line(table: Table, column: str) -> pl.Series:
     """A spread or a total. Nothing needs one, so a cell that is no number is only unknown."""
 
     def parse(text: str) -> float | None:
-        text = text.casefold().replace(",", ".").replace("½", ".5").replace("−", "-")
-        if re.fullmatch(r"[-+]?[0-9]{0,3}\.?[0-9]+", text):
-            return float(text)
-        return 0 if text in _PICK else None
+        # Tidying has made 3½ into 31/2, but with a slash that only such fractions have.
+        return 0 if text.casefold() in _PICK else small_number(re.sub(" ?1\u20442", ".5", text))
 
     return table.convert(column, parse, pl.Float32)
 

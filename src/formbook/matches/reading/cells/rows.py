@@ -14,11 +14,11 @@ from formbook.matches.reading.cells.layouts import RESULTS, publisher, tell_of_u
 from formbook.matches.reading.cells.odds import read_odds
 from formbook.matches.reading.cells.scores import read_assumed, read_scores, tell_of_bare_winners
 from formbook.matches.reading.cells.season_names import read_seasons
+from formbook.matches.reading.cells.shapes import as_home_and_away, with_other_halves
 from formbook.matches.reading.cells.stages import read_stages
 from formbook.matches.reading.cells.tournaments import place_tournaments
 from formbook.matches.reading.decisions import Decisions
 from formbook.matches.reading.schedule.duplicates import without_repeated_ids
-from formbook.matches.reading.shapes import as_home_and_away, with_other_halves
 from formbook.matches.results import STARTERS, STATISTICS
 from formbook.messages import InputError
 from formbook.tables.dates import dates
@@ -155,10 +155,10 @@ def _teams(table: Table, unplayed: pl.Series) -> tuple[pl.Series, pl.Series]:
 
 def _respelt(names: pl.Series, table: Table, what: str) -> pl.Series:
     """With the replacements that each sheet's publisher lists for its teams or its leagues."""
-    publishers = {origin.header.dialect: publisher(origin) for origin in table.origins}
-    for dialect, habits in publishers.items():
+    dialects = pl.Series([it.header.dialect for it in table.origins], dtype=pl.String)
+    for dialect, habits in {it.header.dialect: publisher(it) for it in table.origins}.items():
         for pattern, new in habits.get(what, {}).items():
-            own = table.of_sheets(lambda it: it.header.dialect == dialect)  # noqa: B023
+            own = dialects.eq_missing(dialect).gather(table.frame["_sheet"])
             names = names.str.replace_all(pattern, new).zip_with(own, names)
     return names
 

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from formbook.matches.names import facts
-from formbook.matches.reading.shapes import turned
+from formbook.matches.reading.sides import turned
 from formbook.matches.results import SIDES
 from formbook.tables.table import Table
 

@@ -6,7 +6,7 @@ import polars as pl
 from formbook.matches.reading.cells.odds import MARKET_BLOCKS
 from formbook.matches.reading.decisions import Decisions
 from formbook.matches.reading.ordering import by_date
-from formbook.matches.reading.shapes import turned
+from formbook.matches.reading.sides import turned
 from formbook.matches.results import PLAYED, SIDES
 from formbook.messages import counted
 from formbook.tables.table import Table

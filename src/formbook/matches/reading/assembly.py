@@ -9,7 +9,7 @@ from formbook.matches.reading.ordering import in_order, numbered
 from formbook.matches.reading.schedule.duplicates import count_once
 from formbook.matches.reading.schedule.rescheduled import drop_relisted, drop_replayed
 from formbook.matches.reading.schedule.seasons import add_seasons
-from formbook.matches.reading.shapes import is_backward, turned
+from formbook.matches.reading.sides import is_backward, turned
 from formbook.matches.results import (
     BEYOND_FULL_TIME,
     MATCH,

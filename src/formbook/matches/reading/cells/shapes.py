@@ -8,6 +8,7 @@ import polars as pl
 from formbook.matches.names import facts
 from formbook.matches.reading.cells.layouts import MARKS, publisher
 from formbook.matches.reading.decisions import Decisions
+from formbook.matches.reading.sides import turned
 from formbook.matches.results import MATCH
 from formbook.messages import counted
 from formbook.tables.table import Table
@@ -57,28 +58,6 @@ def with_other_halves(table: Table) -> Table:
                 header=origin.header._replace(positions=places, shape="team")
             )
     return Table(frame, tuple(origins))
-
-
-def turned(rows: pl.DataFrame, where: pl.Series) -> pl.DataFrame:
-    """With the sides of some rows exchanged, and all that belongs to each side."""
-    if not where.any():
-        return rows
-    mirror = {name: -pl.col(name) for name in ("spread", "early_spread", "at") if name in rows}
-    for name, dtype in rows.schema.items():
-        if name.startswith("home_") or name.endswith("_home") or name == "home":
-            other = name.replace("home", "away", 1)
-            rows = rows if other in rows else rows.with_columns(pl.lit(None, dtype).alias(other))
-            mirror |= {name: pl.col(other), other: pl.col(name)}
-    return rows.with_columns(
-        pl.when(where).then(value).otherwise(name).alias(name) for name, value in mirror.items()
-    )
-
-
-def is_backward(rows: pl.DataFrame) -> pl.Series:
-    """Where every match is neutral, the rows to turn so that the order of names says nothing."""
-    if rows["neutral"].all():
-        return rows["home"] > rows["away"]
-    return pl.repeat(False, len(rows), eager=True)
 
 
 def _locations(table: Table) -> pl.Series:

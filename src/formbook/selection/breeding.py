@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from formbook.numerics.compile import inline, kernel
-from formbook.selection.subsets import Indices, Subsets
+from formbook.selection.subsets import Floats, Indices, Subsets
 
 Streams = NDArray[np.uint64]
 
@@ -37,7 +37,7 @@ def found(civilizations: Civilizations) -> None:
 
 
 @kernel
-def breed(civilizations: Civilizations, fitness: NDArray[np.float64], ranking: Indices) -> None:
+def breed(civilizations: Civilizations, fitness: Floats, ranking: Indices) -> None:
     """The best two mate, their children replace the worst two, and the others mutate.
 
     `fitness` is [civilization, member], and `ranking` is room for one population.
@@ -58,7 +58,7 @@ def breed(civilizations: Civilizations, fitness: NDArray[np.float64], ranking: I
 
 
 @inline
-def _rank(fitness: NDArray[np.float64], ranking: Indices) -> None:
+def _rank(fitness: Floats, ranking: Indices) -> None:
     """The members from best to worst; equals keep their order."""
     for member in range(len(fitness)):
         place = 0

@@ -7,14 +7,13 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from formbook.selection.breeding import Civilizations, breed, found
 from formbook.selection.seen_subsets import enter, none_seen
 from formbook.selection.settings import Settings
-from formbook.selection.subsets import EMPTY, Indices, Subsets
+from formbook.selection.subsets import EMPTY, Floats, Indices, Subsets
 
-Score = Callable[[Subsets, Indices], NDArray[np.float64]]
+Score = Callable[[Subsets, Indices], Floats]
 """Given subsets and the world of each, their fitness. Higher is better."""
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from formbook.messages import InputError
 from formbook.numerics.workers import generator
@@ -14,7 +14,17 @@ from formbook.selection.civilizations import Winner, evolve
 from formbook.selection.folds import draw_folds
 from formbook.selection.learners import Learner, Stop, find_learner
 from formbook.selection.settings import Settings
-from formbook.selection.subsets import EMPTY, Indices, Labels, Masks, Subsets, Table, batches
+from formbook.selection.subsets import (
+    EMPTY,
+    Floats,
+    Indices,
+    Labels,
+    Masks,
+    Positions,
+    Subsets,
+    Table,
+    batches,
+)
 
 LARGEST = 1e100  # so that sums of squares stay finite
 _MOST_SLOTS = 100_000_000  # in the subsets that one task remembers
@@ -56,7 +66,7 @@ def run_worlds(problem: Problem, worlds: range, stop: Stop) -> list[Winner]:
     folds = np.stack([draw_folds(y, problem.groups, settings.folds, rng) for rng in generators])
     validate = problem.learner.validator(problem.x, y, folds, problem.seed, stop)
 
-    def score(choices: Subsets, homes: Indices) -> NDArray[np.float64]:
+    def score(choices: Subsets, homes: Indices) -> Floats:
         scores = np.empty(len(choices))
         for part in batches(len(choices), len(y)):
             stop.check()
@@ -116,12 +126,18 @@ def checked_table(x: ArrayLike, features: int | None = None) -> Table:
         raise InputError(f"The table must be rows by features, not of shape {table.shape}.")
     if features not in (None, table.shape[1]):
         raise InputError(f"The table has {table.shape[1]} columns, but training had {features}.")
+    refuse_too_large(table, np.arange(table.shape[1]))
+    return table
+
+
+def refuse_too_large(table: Table, columns: Positions) -> None:
+    """`columns` are the user's numbers for those of the table."""
     if (too_large := np.abs(table) > LARGEST).any():
         row, column = np.argwhere(too_large)[0]
         raise InputError(
-            f"Row {row}, column {column} holds {table[row, column]}. Use NaN for an unknown value."
+            f"Row {row}, column {columns[column]} holds {table[row, column]}. "
+            "Use NaN for an unknown value."
         )
-    return table
 
 
 def checked_labels(y: ArrayLike, rows: int) -> Labels:

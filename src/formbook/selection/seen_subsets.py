@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from formbook.numerics.compile import inline, kernel
-from formbook.selection.subsets import EMPTY, Indices, Subsets
+from formbook.selection.subsets import EMPTY, Floats, Indices, Subsets
 
 
 class SeenSubsets(NamedTuple):
@@ -14,7 +13,7 @@ class SeenSubsets(NamedTuple):
 
     worlds: Indices
     subsets: Subsets
-    fitness: NDArray[np.float64]
+    fitness: Floats
     buckets: Indices
 
 

@@ -18,7 +18,7 @@ from formbook.selection.fitness import PICK
 from formbook.selection.learners import Models, Stop, find_learner
 from formbook.selection.problem import Problem, checked_labels, checked_table, pose, run_worlds
 from formbook.selection.settings import THESIS, Settings
-from formbook.selection.subsets import EMPTY
+from formbook.selection.subsets import EMPTY, Floats
 
 Task = TypeVar("Task")
 Found = TypeVar("Found")
@@ -31,11 +31,11 @@ class Fitted:
     models: Models
     features: int
 
-    def probabilities(self, x: ArrayLike) -> NDArray[np.float64]:
+    def probabilities(self, x: ArrayLike) -> Floats:
         """Each model's probability for each row, as [model, row]."""
         return self.models.predict(checked_table(x, self.features)).astype(np.float64)
 
-    def probability(self, x: ArrayLike) -> NDArray[np.float64]:
+    def probability(self, x: ArrayLike) -> Floats:
         """The models' mean probability for each row."""
         return self.probabilities(x).mean(axis=0)
 
@@ -49,13 +49,13 @@ class Ensemble(Fitted):
     """One model for each world, trained on all rows with that world's best subset."""
 
     subsets: tuple[tuple[int, ...], ...]
-    fitness: NDArray[np.float64]
+    fitness: Floats
     """Each winner's fitness. As the best of many tries it flatters: it is not accuracy."""
     scored: int
     """How many subsets were cross-validated in all."""
 
     @property
-    def frequency(self) -> NDArray[np.float64]:
+    def frequency(self) -> Floats:
         """For each column, the share of worlds whose winner holds it."""
         wins = np.bincount(np.concatenate(self.subsets), minlength=self.features)
         return wins / len(self.subsets)

@@ -257,3 +257,15 @@ def test_bad_input_is_named(change, message):
 def test_an_ensemble_refuses_a_learner_of_the_other_kind():
     with pytest.raises(InputError, match="cannot use the learner 'lda'"):
         GeneticEnsembleRegressor("lda").fit(X, QUANTITY)
+
+
+@pytest.mark.parametrize("form", ["day", "zoned", "text"])
+def test_dates_are_numbers_and_uncodable_text_is_named(form, caplog):
+    rng = np.random.default_rng(1)
+    signal, noise = rng.normal(size=200), pd.DataFrame(rng.normal(size=(200, 3)), columns=[*"abc"])
+    when = pd.Timestamp("2020-01-01", tz="UTC") + pd.to_timedelta((900 * signal).round(), "D")
+    column = {"day": when.date, "zoned": when, "text": ["n/a", *map(str, signal[1:])]}[form]
+    table, y = noise.assign(when=column), signal > 0
+    model = GeneticEnsembleClassifier(worlds=1).fit(table, y)
+    assert (model.score(table, y) > 0.9) == (form != "text")
+    assert ("Most values of when are text" in caplog.text) == (form == "text")

@@ -1,9 +1,11 @@
 """Any table as numbers. A feature is one column of numbers, or a column for each category."""
 
+from calendar import timegm
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from typing import Any, Self
 
 import numpy as np
@@ -11,8 +13,8 @@ from numpy.typing import NDArray
 from scipy.sparse import issparse
 from sklearn.utils import _safe_indexing
 
-from formbook.messages import InputError
-from formbook.selection.problem import LARGEST
+from formbook.messages import InputError, notice, some
+from formbook.selection.problem import refuse_too_large
 from formbook.selection.subsets import Floats, Positions, Table
 
 MOST_CATEGORIES = 30
@@ -31,7 +33,17 @@ class Encoding:
         features = np.arange(x.shape[1])
         if _is_numeric(x):
             return cls(features, [None] * len(features))
-        return cls(features, [_categories(_column(x, feature)) for feature in features])
+        categories = [_categories(_column(x, feature)) for feature in features]
+        if unfit := [
+            str(getattr(x, "columns", features)[feature])
+            for feature, common in enumerate(categories)
+            if common and 2 * sum(common.values()) < x.shape[0]
+        ]:
+            notice(
+                f"Most values of {some(unfit)} are text that is too rare to be coded, so the "
+                "search hardly sees them. If they stand for numbers, convert them."
+            )
+        return cls(features, [None if common is None else list(common) for common in categories])
 
     def only(self, kept: Positions) -> Self:
         return type(self)(self.features[kept], [self.categories[index] for index in kept])
@@ -49,12 +61,7 @@ class Encoding:
         else:
             pairs = zip(self.features, self.categories, strict=True)
             table = np.column_stack([_encoded(x, feature, names) for feature, names in pairs])
-        if (too_large := np.abs(table) > LARGEST).any():
-            row, column = np.argwhere(too_large)[0]
-            raise InputError(
-                f"Row {row}, column {self.features[self.owners[column]]} holds "
-                f"{table[row, column]}. Use NaN for an unknown value."
-            )
+        refuse_too_large(table, self.features[self.owners])
         return table
 
 
@@ -79,6 +86,10 @@ def _numbers(column: Any) -> Floats:
     if values.dtype.kind in "mM":  # dates and durations, in one unit
         seconds = values.astype(f"{values.dtype.kind}8[s]").astype(np.float64)
         return np.where(np.isnat(values), np.nan, seconds)
+    if values.dtype.kind == "O":  # as pandas holds dates, and times with a zone
+        values = np.array(
+            [timegm(it.timetuple()) if isinstance(it, date) else it for it in values], object
+        )
     return values.astype(np.float64)
 
 
@@ -88,13 +99,14 @@ def _words(column: Any) -> list[str]:
     return ["" if it is None or it != it else str(it).removesuffix(".0") for it in values]
 
 
-def _categories(column: Any) -> list[str] | None:
+def _categories(column: Any) -> dict[str, int] | None:
+    """The common ones with their counts; None for a column of numbers."""
     if not str(column.dtype).lower().startswith(("categor", "enum")):
         with suppress(TypeError, ValueError):
             _numbers(column)
             return None
     common = Counter(_words(column)).most_common(MOST_CATEGORIES)
-    return [word for word, count in common if count > max(1, len(column) / 500)] or [""]
+    return {word: count for word, count in common if count > max(1, len(column) / 500)} or {"": 0}
 
 
 def _encoded(x: Any, feature: int, categories: list[str] | None) -> Floats:

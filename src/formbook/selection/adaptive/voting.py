@@ -25,7 +25,6 @@ class Vote(NamedTuple):
     """[world, feature]"""
     fitness: Floats
     kept: Masks
-    scored: int
 
 
 @dataclass(frozen=True)
@@ -101,8 +100,8 @@ def hold(contest: Contest, worlds: int, pool: Executor | None, progress: Progres
         for world in range(worlds):
             progress(world, worlds)
             found += run_world(contest, world, Stop())
-    masks, fitness, scored = map(np.array, zip(*found, strict=True))
-    return Vote(masks, fitness, _agreed(contest, masks, fitness), int(scored.sum()))
+    masks, fitness = np.array([it.mask for it in found]), np.array([it.fitness for it in found])
+    return Vote(masks, fitness, _agreed(contest, masks, fitness))
 
 
 def _agreed(contest: Contest, winners: Masks, fitness: Floats) -> Masks:

@@ -19,7 +19,7 @@ from formbook.selection.learners.backpropagation import (
     train,
 )
 from formbook.selection.learners.scaling import Scaling
-from formbook.selection.subsets import EMPTY, Indices, Labels, Subsets, Table
+from formbook.selection.subsets import EMPTY, Floats, Indices, Labels, Positions, Subsets, Table
 
 EPOCHS = 500
 _PACKS = 3  # as many as take turns within the first-level cache
@@ -30,7 +30,7 @@ _UPDATES_A_CALL = 20_000_000  # a few hundredths of a second, after which Ctrl-C
 class Perceptrons:
     scaling: Scaling
     subsets: Subsets
-    batches: list[tuple[NDArray[np.intp], Networks]]
+    batches: list[tuple[Positions, Networks]]
 
     def predict(self, x: Table) -> NDArray[np.float32]:
         tables = self.scaling.apply(x)[None]
@@ -103,7 +103,7 @@ def row_order(rows: int, seed: int) -> NDArray[np.int64]:
 
 
 @lru_cache(maxsize=64)
-def first_weights(features: int, seed: int) -> NDArray[np.float64]:
+def first_weights(features: int, seed: int) -> Floats:
     """[unit, slot], for the two outputs and then floor((features + 2) / 2) hidden units."""
     hidden = (features + OUTPUTS) // 2
     weights = generator(seed, "mlp weights").uniform(-0.05, 0.05, (OUTPUTS + hidden, features + 1))
@@ -111,7 +111,7 @@ def first_weights(features: int, seed: int) -> NDArray[np.float64]:
     return weights
 
 
-def _batches(subsets: Subsets, rows: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:
+def _batches(subsets: Subsets, rows: Positions) -> Iterator[Positions]:
     """Which networks train together: those with equally many rows, and of like size.
 
     The largest come first, so that the lanes left empty are in the cheapest pack.
@@ -124,7 +124,7 @@ def _batches(subsets: Subsets, rows: NDArray[np.intp]) -> Iterator[NDArray[np.in
             yield alike[batch[0] : batch[-1] + WIDTH]
 
 
-def _inputs(tables: NDArray[np.float32], splits: NDArray[np.intp], subsets: Subsets) -> Lanes:
+def _inputs(tables: NDArray[np.float32], splits: Positions, subsets: Subsets) -> Lanes:
     """Each network's columns of its split's table, as [row, pack, slot, lane]."""
     sizes = (subsets != EMPTY).sum(axis=1)
     inputs = lane_zeros(tables.shape[2], -(-len(subsets) // WIDTH), sizes.max() + 1)

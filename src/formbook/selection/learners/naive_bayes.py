@@ -17,9 +17,16 @@ from formbook.numerics.compile import inline, kernel
 from formbook.numerics.lanes import WIDTH, in_lanes, lane_zeros, named
 from formbook.numerics.vector_math import sigmoid
 from formbook.selection.learners import Learner, Stop, Validator
-from formbook.selection.subsets import EMPTY, Indices, Labels, Subsets, Table, size_of
-
-Floats = NDArray[np.float64]
+from formbook.selection.subsets import (
+    EMPTY,
+    Floats,
+    Indices,
+    Labels,
+    Positions,
+    Subsets,
+    Table,
+    size_of,
+)
 
 DEFAULT_PRECISION = 0.01
 LEAST_DEVIATION = 1 / 6
@@ -79,7 +86,7 @@ class NaiveBayes(Learner):
 LEARNER = NaiveBayes()
 
 
-def _columns(x: Table) -> tuple[Floats, NDArray[np.intp]]:
+def _columns(x: Table) -> tuple[Floats, Positions]:
     """The table as [feature, row], and each feature's rows in rising order."""
     columns = np.array(x.T, order="C")
     return columns, np.argsort(np.fmin(columns, np.inf))  # NumPy sorts faster without NaN
@@ -87,7 +94,7 @@ def _columns(x: Table) -> tuple[Floats, NDArray[np.intp]]:
 
 @kernel
 def _learn(
-    columns: Floats, order: NDArray[np.intp], y: Labels, training: Labels, normals: Floats
+    columns: Floats, order: Positions, y: Labels, training: Labels, normals: Floats
 ) -> float:
     """Fill in each feature's `Normals`, and return the prior log odds."""
     for feature in range(len(columns)):
@@ -119,7 +126,7 @@ def _learn(
 
 
 @inline
-def _precision(values: Floats, order: NDArray[np.intp], training: Labels) -> tuple[float, float]:
+def _precision(values: Floats, order: Positions, training: Labels) -> tuple[float, float]:
     """The lowest training value, and the mean gap between distinct ones."""
     lowest, highest, distinct = np.inf, -np.inf, 0
     for row in order:
@@ -191,7 +198,7 @@ def _weigh(normals: Floats, columns: Floats, terms: Floats) -> None:
 @kernel
 def _held_out_terms(
     columns: Floats,
-    order: NDArray[np.intp],
+    order: Positions,
     y: Labels,
     folds: Indices,
     normals: Floats,

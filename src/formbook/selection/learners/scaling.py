@@ -5,14 +5,14 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from formbook.selection.subsets import Table
+from formbook.selection.subsets import Floats, Table
 
 _FARTHEST = 1e6  # a wild value in a new row must not overflow float32
 
 
 class Scaling(NamedTuple):
-    centre: NDArray[np.float64]
-    factor: NDArray[np.float64]
+    centre: Floats
+    factor: Floats
 
     @classmethod
     def standard(cls, x: Table) -> Self:
@@ -37,5 +37,5 @@ class Scaling(NamedTuple):
         return scaled
 
 
-def _reciprocal(spread: NDArray[np.float64]) -> NDArray[np.float64]:
+def _reciprocal(spread: Floats) -> Floats:
     return np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0)

@@ -13,16 +13,16 @@ from formbook.messages import InputError
 from formbook.selection.learners import Learner, Stop, Validator
 from formbook.selection.learners.scaling import Scaling
 from formbook.selection.settings import LEARNERS
-from formbook.selection.subsets import EMPTY, Indices, Labels, Subsets, Table
+from formbook.selection.subsets import EMPTY, Floats, Indices, Labels, Subsets, Table
 
 
 @dataclass(frozen=True)
 class ScikitModels:
-    fill: NDArray[np.float64]
+    fill: Floats
     """What stands in for a blank in each column: the training mean, or NaN again."""
     classifiers: list[tuple[Indices, Any]]
 
-    def predict(self, x: Table) -> NDArray[np.float64]:
+    def predict(self, x: Table) -> Floats:
         filled = np.where(np.isnan(x), self.fill, x)
         return np.array([_probability(model, filled[:, used]) for used, model in self.classifiers])
 
@@ -55,7 +55,7 @@ class ScikitLearner(Learner):
 
         return validate
 
-    def _fill(self, x: Table) -> NDArray[np.float64]:
+    def _fill(self, x: Table) -> Floats:
         if _takes_blanks(self.classifier):
             return np.full(x.shape[1], np.nan)
         return Scaling.standard(x).centre
@@ -71,9 +71,7 @@ def seeded(estimator: Any, seed: int) -> Any:
     return clone(estimator).set_params(**dict.fromkeys(unseeded, seed % 2**32))
 
 
-def _fit(
-    classifier: Any, x: Table, y: Labels, subsets: Subsets, fill: NDArray[np.float64]
-) -> ScikitModels:
+def _fit(classifier: Any, x: Table, y: Labels, subsets: Subsets, fill: Floats) -> ScikitModels:
     filled, labels = np.where(np.isnan(x), fill, x), y.astype(int)
     columns = [np.sort(subset[subset != EMPTY]) for subset in subsets]
     fitted = [(used, clone(classifier).fit(filled[:, used], labels)) for used in columns]
@@ -92,7 +90,7 @@ def _takes_blanks(estimator: Any) -> bool:
     return True
 
 
-def _probability(model: Any, x: Table) -> NDArray[np.float64]:
+def _probability(model: Any, x: Table) -> Floats:
     if hasattr(model, "predict_proba"):
         return model.predict_proba(x)[:, 1]
     if hasattr(model, "decision_function"):

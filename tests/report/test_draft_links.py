@@ -190,7 +190,7 @@ def test_the_dot_charts_hold_the_boards_numbers(tables, cards):
     two = draft.compare(tables, *backs["player_id"][:2])
     second = report.player_comparison(two).data[2]
     own = two.of(backs["player_id"][1]).measures.drop_nulls("percentile")
-    drawn = {title: x / 100 for title, x in zip(second.y, second.x, strict=True) if x is not None}
+    drawn = {y.lower(): x / 100 for y, x in zip(second.y, second.x, strict=True) if x is not None}
     assert drawn == pytest.approx(dict(own["title", "percentile"].rows()))
 
 

@@ -122,7 +122,9 @@ def test_draft_figures_hold_the_tables_numbers():
     assert report.player_reasons(card).data[0].x == pytest.approx(
         list(100 * card.reasons["effect"])
     )
-    percentiles = list(100 * card.measures["percentile"].drop_nulls())
+    percentiles = list(
+        100 * card.measures.sort("theme", maintain_order=True)["percentile"].drop_nulls()
+    )
     assert report.player_percentiles(card).data[0].x == pytest.approx(percentiles)
     with pytest.raises(fb.InputError, match="one player"):
         report.player_reasons(cards)

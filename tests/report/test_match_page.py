@@ -149,6 +149,11 @@ def test_sorting_switching_and_choosing_teams_work_by_keyboard(visit, page, mode
     plot = tab.locator(f"{ON_SHOW} .history .plot")
     tab.get_by_role("radio", name="1 year").check()
     assert "2016-03" < plot.evaluate("plot => plot.data.at(-1).x[0]") < "2016-05"
+    name, day, rating = plot.evaluate(
+        "plot => [plot.data.at(-1)].flatMap((it) => [it.name, it.x.at(-1), it.y.at(-1)])"
+    )
+    last = model.history().filter(team=name).row(-1, named=True)
+    assert (day, rating) == (str(last["date"]), pytest.approx(last["rating"], abs=1e-3))
 
 
 def test_the_sample_is_named_and_credited(page):

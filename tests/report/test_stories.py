@@ -1,5 +1,6 @@
 """Seasons that are over, settled or in stages, on the page and as figures."""
 
+import re
 from datetime import date, timedelta
 from itertools import combinations, permutations, product
 from types import SimpleNamespace
@@ -47,6 +48,10 @@ def told(model, rules=None, runs=1000):
     return stories(model, model, runs=runs, rules=rules, **options)
 
 
+def shown_leagues(model, rules=None):
+    return leagues_of(model, model.history(), told(model, rules))
+
+
 def cup(played):
     groups = zip(*(combinations(own, 2) for own in CUP["groups"].values()), strict=True)
     pairs = [*(pair for both in groups for pair in both), ("Ash", "Larch"), ("Fir", "Beech")]
@@ -85,7 +90,7 @@ def test_a_play_off_that_the_data_lacks_stays_open(tmp_path):
         rows.with_columns(**{it: pl.when(is_level).then(1).otherwise(it) for it in HEADER[4:]})
     )
     rules = {"relegated": 1, "playoffs": [3]}
-    (league,) = leagues_of(model, told(model, rules))
+    (league,) = shown_leagues(model, rules)
     shown = [league.chance(team, "p_relegation") for team in league.teams]
     assert shown[:2] == ["–", "–"]
     assert all("45%" < it < "55%" for it in shown[2:])
@@ -99,12 +104,12 @@ def test_a_finished_season_keeps_its_own_form_ratings_and_clubs():
         matches(name, [*permutations(own, 2)], 2019) for name, own in (("E0", upper), ("E1", lower))
     ]
     model = elo(*first, matches("E0", [*permutations([*upper[:3], "Fir"], 2)], 2020, 11))
-    leagues = {it.name: it for it in leagues_of(model, told(model))}
+    leagues = {it.name: it for it in shown_leagues(model)}
     assert list(leagues) == ["England: Premier League", "England: Championship"]
     champions = leagues["England: Championship"].teams[0]
     then = model.history().filter(team="Fir", league="E1")["rating"][-1]
     assert (champions["team"], champions["form"], champions["rating"]) == ("Fir", "WWWWW", then)
-    assert {line["name"] for line in leagues["England: Championship"].history} == set(lower)
+    assert {team["team"] for team in leagues["England: Championship"].best} == set(lower)
     assert leagues["England: Championship"].chance(champions, "p_title") == "✓"
     assert max(leagues.values(), key=lambda it: it.interest).key == "E0"
     assert [set(it.teams["league"]) for it in rankings(model)] == [{"E0", "E1"}]
@@ -119,9 +124,7 @@ def test_leagues_that_nothing_connects_are_not_ranked_together(model):
 def test_a_round_is_certain_only_for_those_who_have_reached_it():
     model = cup(13)
     (league,) = (
-        it
-        for it in leagues_of(model, told(model, {"leagues": {"Tree Cup": CUP}}))
-        if it.key == "Tree Cup"
+        it for it in shown_leagues(model, {"leagues": {"Tree Cup": CUP}}) if it.key == "Tree Cup"
     )
     shown = {it["team"]: [league.chance(it, race) for race in league.races] for it in league.teams}
     assert league.races == ["p_semi_final", "p_final", "p_title"]
@@ -185,6 +188,45 @@ def test_stage_figures_hold_the_outlooks_numbers():
     for figure in (report.odds_history, report.movers, report.match_importance):
         with pytest.raises(fb.InputError, match="Give"):
             figure(outlook)
+
+
+def test_the_bracket_figure_has_no_team_twice_in_a_round():
+    (outlook,) = fb.outlooks(cup(2), "Tree Cup", runs=1000, rules={"leagues": {"Tree Cup": CUP}})
+    *semi_finals, final = (
+        [line.split()[0] for line in box.text.split("<br>")]
+        for box in report.bracket(outlook).layout.annotations
+    )
+    assert (len({*semi_finals[0], *semi_finals[1]}), len(set(final))) == (4, 2)
+
+
+def test_figures_of_a_finished_season_do_not_doubt_its_champions():
+    model = elo(matches("Woods", permutations(TREES[:4], 2), 2019))
+    (outlook,) = fb.outlooks(model, runs=100, rules={"relegated": 0})
+    (title,) = report.season_odds(outlook.odds).data
+    assert title.text == ("100%", "", "", "")
+    assert report.round_chances(outlook).data[0].text[0][0] == "100"
+
+
+def test_a_group_yet_to_play_is_in_the_order_of_its_chances():
+    leagues = shown_leagues(cup(0), {"leagues": {"Tree Cup": CUP}})
+    groups = next(it.groups for it in leagues if it.key == "Tree Cup")
+    chances = [[team["p_1"] for team in teams] for teams in groups.values()]
+    assert [len(it) for it in chances] == [4, 4]
+    assert chances == [sorted(it, reverse=True) for it in chances]
+
+
+@pytest.mark.parametrize(
+    ("hosted", "key", "marks"), [(1, "First named wins", "at home"), (3, "Home win", "Neutral")]
+)
+def test_only_the_rarer_kind_of_ground_is_marked(tmp_path, hosted, key, marks):
+    past = matches("Friendly", permutations(TREES, 2), 2019).with_columns(neutral=False)
+    coming = matches("Friendly", [*zip(TREES[:4], TREES[4:], strict=True)], 2020, played=0)
+    is_neutral = pl.int_range(4) >= hosted
+    model = elo(past, coming.with_columns(neutral=is_neutral))
+    report.write_report(model.results, tmp_path / "page.html", model, runs=10)
+    text = (tmp_path / "page.html").read_text("utf-8")
+    assert key in text
+    assert re.findall(r"(at home|Neutral)(?: ground)?</span>", text) == [marks]
 
 
 def test_story_figures_hold_the_outlooks_numbers():

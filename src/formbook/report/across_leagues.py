@@ -11,7 +11,7 @@ from formbook.matches.model import Model
 from formbook.matches.present import NO_LEAGUE, WELL_COMPARED
 from formbook.messages import some
 
-_AWAY = timedelta(days=400)  # a team with no match for longer has no current rating
+ABSENCE = timedelta(days=400)  # a team with no match for longer has left the data
 
 
 def full_name(league: str) -> str:
@@ -43,20 +43,21 @@ def rankings(model: Model) -> list[Ranking]:
     Leagues that nothing connects merely count as equally strong, so they are never ranked together.
     """
     top_of = {entry.league: entry.top for entry in model.timeline.entries}
-    circle = {top: top for top in top_of.values()}
+    connected = {top: {top} for top in top_of.values()}
     for one, other in _meetings(model):
-        old, new = circle.get(one), circle.get(other)
-        circle = {top: new if its == old and new else its for top, its in circle.items()}
-    members = model.present.members
-    active = members.filter(pl.col("latest") > pl.col("latest").max() - _AWAY)
-    ratings = model.ratings().join(active, "team", "semi", maintain_order="left")
-    by_league = {league: circle[top] for league, top in top_of.items()}
+        if one in connected and other in connected:
+            both = connected[one] | connected[other]
+            connected |= dict.fromkeys(both, both)
+    set_of = {league: min(connected[top]) for league, top in top_of.items()}
+    active = model.present.members.filter(pl.col("latest") > pl.col("latest").max() - ABSENCE)
     sets = (
-        ratings.filter(pl.col("league") != NO_LEAGUE)
+        model.ratings()
+        .join(active, "team", "semi", maintain_order="left")
+        .filter(pl.col("league") != NO_LEAGUE)
         .sort("rating", descending=True, maintain_order=True)
-        .group_by(pl.col("league").replace(by_league).alias("circle"), maintain_order=True)
+        .group_by(pl.col("league").replace(set_of).alias("set"), maintain_order=True)
     )
-    return [*map(Ranking, sorted((own for _, own in sets), key=len, reverse=True))]
+    return [Ranking(teams) for teams in sorted((it for _, it in sets), key=len, reverse=True)]
 
 
 def _meetings(model: Model) -> list[tuple[str, ...]]:
@@ -65,6 +66,4 @@ def _meetings(model: Model) -> list[tuple[str, ...]]:
         return []
     pairs = model.timeline.met_abroad
     count = Counter(top for pair in pairs for top in pair)
-    return [
-        pair for pair in sorted(set(pairs)) if min(map(count.__getitem__, pair)) >= WELL_COMPARED
-    ]
+    return [pair for pair in set(pairs) if all(count[top] >= WELL_COMPARED for top in pair)]

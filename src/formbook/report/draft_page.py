@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
-from plotly.graph_objects import Figure
 
 from formbook import draft
 from formbook.draft.caveats import EVIDENCE, explain_surplus
@@ -17,6 +16,7 @@ from formbook.draft.reading.tables import SIMULATED
 from formbook.messages import InputError, Progress, each_notice_once, no_progress, notices_given
 from formbook.report import draft_dots, draft_figures
 from formbook.report.page import render, slugs, without_folders
+from formbook.report.theme import Sketch, sketch_of
 from formbook.tables.output_files import check_output, write_output
 
 _CHARTED = 15
@@ -90,7 +90,7 @@ def write_draft_report(
         overall=overall,
         simulated=tables.simulated,
         caveats=caveats,
-        notes=without_folders(notes, tables.files),
+        notices=without_folders(notes, tables.files),
         evidence=EVIDENCE,
         surplus=explain_surplus(label),
         tier_odds=TIER_ODDS,
@@ -120,15 +120,15 @@ def _groups(board: pl.DataFrame) -> list[dict[str, Any]]:
     ]
 
 
-def _charts(board: pl.DataFrame, label: draft.Label) -> dict[str, Figure]:
+def _charts(board: pl.DataFrame, label: draft.Label) -> dict[str, Sketch]:
     """Of one position."""
     charts = {}
     if label.projected and board[label.projected].count():
-        charts["projections"] = draft_dots.draft_projections(board, _CHARTED)
+        charts["projections"] = sketch_of(draft_dots.draft_projections)(board, _CHARTED)
     if "scouts_rank" in board and board["scouts_rank"].count():
-        charts["scouts"] = draft_dots.scouts_and_numbers(board, top=_CHARTED)
+        charts["scouts"] = sketch_of(draft_dots.scouts_and_numbers)(board, top=_CHARTED)
     if "pick" in board:
-        charts["picks"] = draft_dots.picks_and_numbers(board, top=_CHARTED)
+        charts["picks"] = sketch_of(draft_dots.picks_and_numbers)(board, top=_CHARTED)
     return charts
 
 
@@ -146,6 +146,6 @@ def _track_record(tables: draft.Tables, asked: dict[str, Any]) -> dict[str, Any]
         },
         "verdict": verdict,
         "harder": draft.harder_tests(tables, record, **asked).to_dicts(),
-        "figure": draft_figures.draft_track_record(record),
-        "calibration": draft_figures.draft_calibration(record),
+        "figure": sketch_of(draft_figures.draft_track_record)(record),
+        "calibration": sketch_of(draft_figures.draft_calibration)(record),
     }

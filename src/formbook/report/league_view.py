@@ -4,26 +4,36 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from formbook.matches.leagues.standings import LEAD, appearances
 from formbook.matches.model import Model
 from formbook.matches.present import MATCH, NO_LEAGUE
+from formbook.matches.reading.leagues import _UNNAMED
 from formbook.matches.results import PLAYED, teams_in
 from formbook.messages import chance
 from formbook.report import races, season_figures
 from formbook.report.across_leagues import full_name
 from formbook.report.certainty import settled
-from formbook.report.match_figures import rating_lines
 from formbook.report.rounds import Tie, columns_of, scores_of
 from formbook.report.stories import Story
-from formbook.report.theme import Sketch, Trace, sketch_of
+from formbook.report.theme import Sketch, sketch_of
 
 Row = dict[str, Any]
-_FORM, _MOVERS, _MATCHES = 5, 8, 4
+_FORM, _MOVERS, _MATCHES = 5, 8, 4  # how many are shown
 _WORTH_TELLING = 0.02  # of a chance that changes hands
+_CUP_TIER = 9  # puts a cup with no odds after every division
+
+
+class Interest(NamedTuple):
+    """Why a page would open on a league, the weightiest reason first."""
+
+    is_under_way: bool
+    has_matches_to_come: bool
+    suspense: float
+    latest: date
 
 
 @dataclass(frozen=True)
@@ -34,52 +44,61 @@ class League:
     latest: date | None  # the day of its last result
     matches: list[Row]
     table: pl.DataFrame  # a row for each team, in the order shown
-    history: list[Trace]  # for each of `best`
     story: Story | None
+
+    @property
+    def is_named(self) -> bool:
+        return self.key != _UNNAMED
+
+    @property
+    def code(self) -> str | None:
+        """What the data calls it, if the page calls it something else."""
+        return None if self.key in (self.name, NO_LEAGUE) else self.key
 
     @cached_property
     def teams(self) -> list[Row]:
         return self.table.to_dicts()
 
-    @property
+    @cached_property
     def best(self) -> list[Row]:
-        return _by_rating(self.table).to_dicts()
+        return _by_rating(self.table).select("team", "rating").to_dicts()
 
-    @property
+    @cached_property
     def groups(self) -> dict[str, list[Row]]:
         """Each group or division, as it stands; before a match is played, as it is likely to."""
         if not self.story or not self.table["group"].count():
             return {}
-        rows = self.story.outlook.odds.select("team").join(
-            self.table, "team", maintain_order="left"
-        )
-        keys = ["group", "group_position"] if rows["played"].sum() else ["group"]
-        return rows.sort(keys, maintain_order=True).rows_by_key("group", named=True)
+        likeliest = -pl.col("p_division" if "p_division" in self.table else "p_1")
+        order = pl.col("group_position") if self.table["played"].sum() else likeliest
+        return self.table.sort("group", order, maintain_order=True).rows_by_key("group", named=True)
 
-    @property
+    @cached_property
     def races(self) -> list[str]:
         return races.in_order(self.story.outlook) if self.story else []
 
     @property
-    def interest(self) -> tuple[bool, bool, float, date]:
+    def interest(self) -> Interest:
         """Highest for a top division under way whose races are open."""
-        story = self.story
-        if not story or not story.left:
-            doubt = 1.0 if story is None else 0.0
-            return False, bool(self.matches), doubt - self.tier, self.latest or date.min
-        spread = [float((p * (1 - p)).sum()) for p in self.table.select(story.outlook.races)]
-        doubt = 3 * spread[0] + sum(min(it, 1) for it in spread[1:]) / len(spread)
-        is_live = story.is_under_way or (bool(self.matches) and not story.season.added)
-        return (
-            is_live,
+        story, latest = self.story, self.latest or date.min
+        if story is None:
+            return Interest(False, bool(self.matches), 1 - self.tier, latest)
+        if not story.left:
+            return Interest(False, bool(self.matches), -self.tier, latest)
+        title, *others = (float((p * (1 - p)).sum()) for p in self.table[story.outlook.races])
+        suspense = 3 * title + sum(min(it, 1) for it in others) / (1 + len(others))
+        return Interest(
+            story.is_under_way or (bool(self.matches) and not story.season.added),
             story.outlook.table_is_open and not story.is_past,
-            doubt / (1 + self.tier) ** 2,
-            self.latest or date.min,
+            suspense / (1 + self.tier) ** 2,
+            latest,
         )
+
+    def is_settled(self, team: Row, race: str) -> bool:
+        return (team["team"], race) in self._settled
 
     def chance(self, team: Row, race: str) -> str:
         """A tick or a dash only for what is settled."""
-        if (team["team"], race) in self._settled:
+        if self.is_settled(team, race):
             return "✓" if team[race] else "–"
         return chance(team[race])
 
@@ -101,9 +120,8 @@ class League:
         outlook = self.story and self.story.outlook
         if not outlook or outlook.importance is None or not outlook.table_is_open:
             return []
-        return outlook.importance.filter(pl.col("importance") >= _WORTH_TELLING)[
-            :_MATCHES
-        ].to_dicts()
+        worth_telling = outlook.importance.filter(pl.col("importance") >= _WORTH_TELLING)
+        return worth_telling.head(_MATCHES).to_dicts()
 
     @property
     def odds_charts(self) -> list[Sketch]:
@@ -136,15 +154,13 @@ class League:
         return settled(self.story) if self.story else set()
 
 
-def leagues_of(model: Model, stories: dict[str, Story]) -> list[League]:
+def leagues_of(model: Model, history: pl.DataFrame, stories: dict[str, Story]) -> list[League]:
     """Those with a season, current teams or coming matches, by country and tier."""
     played = model.results.matches.filter(PLAYED)
-    history, ratings = model.history(), model.ratings()
-    grounds = model.results.matches.select(*MATCH, "neutral").unique(MATCH, keep="first")
-    forecasts = model.forecasts().join(grounds, on=MATCH, how="left", maintain_order="left")
+    ratings, forecasts, form = model.ratings(), _forecasts(model), _form(played)
     latest = dict(played.group_by("league").agg(pl.col("date").max()).rows())
     tiers = {entry.league: entry.tier for entry in model.timeline.entries}
-    form, lines, leagues = _form(played), rating_lines(history), []
+    leagues = []
     for key in {*ratings["league"], *forecasts["league"], *stories}:
         story, matches = stories.get(key), forecasts.filter(league=key)
         if story:
@@ -153,19 +169,21 @@ def leagues_of(model: Model, stories: dict[str, Story]) -> list[League]:
             own = ratings.filter(league=key)
             own = own if len(own) else ratings.filter(pl.col("team").is_in(teams_in(matches)))
             table = _by_rating(own).join(form, "team", "left", maintain_order="left")
-        name = full_name(key)
-        if key == NO_LEAGUE:
-            name = "All teams" if len(table) == len(ratings) else "Other teams"
-        past = [lines(team) for team in _by_rating(table)["team"]]
-        last, tier = (
-            latest.get(key),
-            tiers.get(key, 0 if story or len(table) == len(ratings) else 9),
-        )
-        leagues.append(League(key, name, tier, last, matches.to_dicts(), table, past, story))
+        has_all = len(table) == len(ratings)
+        name = full_name(key) if key != NO_LEAGUE else "All teams" if has_all else "Other teams"
+        tier = tiers.get(key, 0 if story or has_all else _CUP_TIER)
+        leagues.append(League(key, name, tier, latest.get(key), matches.to_dicts(), table, story))
     return sorted(
         leagues,
         key=lambda it: (it.key == NO_LEAGUE, it.name.split(":")[0], it.tier, it.name, it.key),
     )
+
+
+def _forecasts(model: Model) -> pl.DataFrame:
+    """Of the coming matches, with whether each is on `neutral` ground."""
+    forecasts, rows = model.forecasts(), model.results.matches.select(*MATCH, "neutral")
+    grounds = rows.filter(pl.col("date").is_in(forecasts["date"].to_list()))
+    return forecasts.join(grounds.unique(MATCH, keep="first"), MATCH, "left", maintain_order="left")
 
 
 def _season_table(
@@ -180,8 +198,9 @@ def _season_table(
     elif story.is_past:
         form = _form(pl.concat([season.played, season.later.filter(PLAYED)], how="diagonal"))
     if story.is_past:
-        last_days = form.select("team", date="last_day", league=pl.lit(season.league))
-        then = history.join(last_days, ["team", "date", "league"], maintain_order="left")
+        own = history.filter(pl.col("date") >= form["last_day"].min(), league=season.league)
+        last_days = form.select("team", date="last_day")
+        then = own.join(last_days, ["team", "date"], maintain_order="left")
         ratings = then.unique("team", keep="last").select(ratings.columns)
     for more in (ratings.drop("league"), form):
         odds = odds.join(more, "team", "left", maintain_order="left")

@@ -1,108 +1,103 @@
 """Figures of coming matches, ratings and a backtest."""
 
-from collections.abc import Callable, Iterable
-from datetime import timedelta
+from collections.abc import Iterable
 
 import polars as pl
-from plotly.graph_objects import Figure
 
 from formbook.matches.backtesting.record import Backtest
 from formbook.matches.model import CHANCES, Model
 from formbook.matches.names import look_up
-from formbook.messages import InputError, chance
-from formbook.report.across_leagues import full_name, rankings
+from formbook.messages import InputError
+from formbook.report.across_leagues import ABSENCE, full_name, rankings
+from formbook.report.charts import (
+    NAMES_DOWN,
+    bar_chart,
+    bars,
+    calibration_chart,
+    dot_chart,
+    dots,
+    percents,
+    whiskers,
+)
 from formbook.report.theme import (
     BLUE,
     INK,
     LEGEND_BESIDE,
-    NAMES_DOWN,
     OUTCOMES,
+    PALETTE,
     RED,
     SYMBOLS,
     Sketch,
     Trace,
     as_figure,
     axis,
-    bar_chart,
-    bars,
-    figure,
+    number,
     plain,
-    reliability,
     sentence,
     sketch,
-    sketch_of,
-    whiskers,
 )
 
 TEAMS_SHOWN = 4
-_ABSENCE = timedelta(days=400)
+RATING_LINE = {"mode": "lines", "hovertemplate": "%{x|%e %b %Y}: %{y}"}
 
 
-def forecast_bars(forecasts: pl.DataFrame, league: str | None = None) -> Figure:
+@as_figure
+def forecast_bars(forecasts: pl.DataFrame, league: str | None = None) -> Sketch:
     """A bar of the three outcomes for each match of `model.forecasts()`, or of one league's."""
     rows = forecasts if league is None else one_league(forecasts, league)
-    names = _match_names(rows)
-    traces = [
-        bars(names, rows[column], percents(rows[column]), name=name, marker={"color": colour})
-        | {"textposition": "inside", "insidetextanchor": "middle", "textfont": {"color": "white"}}
-        for column, (name, colour) in zip(CHANCES, OUTCOMES.items(), strict=True)
-    ]
+    names, traces = _match_names(rows), []
+    for chances, (name, colour) in zip(rows[CHANCES], OUTCOMES.items(), strict=True):
+        texts = percents(chances)
+        traces.append(
+            bars(names, chances, texts, name=name, marker={"color": colour}, showlegend=any(texts))
+            | {"textposition": "inside", "insidetextanchor": "middle"}
+            | {"textfont": {"color": "white"}}
+        )
     return bar_chart("Coming matches", traces, {"visible": False}, barmode="stack")
 
 
-def spreads_and_totals(forecasts: pl.DataFrame, league: str | None = None) -> Figure:
+@as_figure
+def spreads_and_totals(forecasts: pl.DataFrame, league: str | None = None) -> Sketch:
     """Each expected margin and total of `model.forecasts()`, beside the market's lines."""
     rows = forecasts if league is None else one_league(forecasts, league)
-    if "home_goals" in rows.columns:
+    if "home_goals" in rows:
         home, away = pl.col("home_goals"), pl.col("away_goals")
         rows = rows.with_columns(margin=home - away, total=home + away)
-    if "margin" not in rows.columns:
+    if "margin" not in rows:
         raise InputError('These forecasts have no scores. Fit with model="goals" or "points".')
-    names = [plain(name) for name in _match_names(rows)]
-    dots = [
+    names = _match_names(rows)
+    series = [
         ("Model", "margin", "x", BLUE, "circle"),
         ("Model", "total", "x2", BLUE, "circle"),
         ("Market", "spread", "x", RED, "diamond-open"),
         ("Market", "total_line", "x2", RED, "diamond-open"),
     ]
     traces = [
-        {"name": name, "legendgroup": name, "showlegend": scale == "x", "xaxis": scale}
-        | {"x": rows[column].to_list(), "y": names, "mode": "markers", "xhoverformat": ".1f"}
-        | {"marker": {"color": colour, "symbol": symbol, "size": 10}}
-        for name, column, scale, colour, symbol in dots
-        if column in rows.columns
+        dots(names, rows[column], colour, symbol, name=name, legendgroup=name)
+        | {"showlegend": scale == "x", "xaxis": scale, "xhoverformat": ".1f"}
+        for name, column, scale, colour, symbol in series
+        if column in rows
     ]
-    return figure(
-        "Spreads and totals",
-        traces,
-        160 + 26 * len(rows),
-        xaxis=axis("Home score less away score", domain=[0, 0.55]),
-        xaxis2=axis("Total score", domain=[0.62, 1]),
-        yaxis=NAMES_DOWN,
-    )
+    margins = axis("Home score less away score", domain=[0, 0.55])
+    totals = axis("Total score", domain=[0.62, 1])
+    return dot_chart("Spreads and totals", names, traces, margins, xaxis2=totals)
 
 
-def ranking(model: Model, league: str | None = None, top: int = 30) -> Figure:
+@as_figure
+def ranking(model: Model, league: str | None = None, top: int = 30) -> Sketch:
     """The best teams of the leagues that compare with `league`, or of the largest such set."""
     name = league and model.results.league(league)
-    found = [it.teams for it in rankings(model) if name is None or name in it.teams["league"]]
-    if not found:
+    found = next((it for it in rankings(model) if name is None or name in it.teams["league"]), None)
+    if found is None:
         raise InputError("No current team is in that league. model.ratings() lists them all.")
-    rows, spec = found[0][:top], model.spec.ratings.formats["rating"]
+    rows, spec = found.teams[:top], model.spec.ratings.formats["rating"]
     traces = [
-        {"name": plain(full_name(key)), "x": own["rating"].to_list(), "mode": "markers"}
-        | {"y": [plain(team) for team in own["team"]], "xhoverformat": spec}
-        | {"marker": {"symbol": SYMBOLS[i % len(SYMBOLS)], "size": 10}}
-        for i, ((key,), own) in enumerate(rows.partition_by("league", as_dict=True).items())
+        dots(own["team"], own["rating"], PALETTE[i % len(PALETTE)], SYMBOLS[i % len(SYMBOLS)])
+        | {"name": plain(full_name(own["league"][0])), "xhoverformat": spec}
+        for i, own in enumerate(rows.partition_by("league"))
     ]
-    return figure(
-        "One ranking across leagues",
-        traces,
-        130 + 22 * len(rows),
-        xaxis=axis("Rating", zeroline=False),
-        yaxis=NAMES_DOWN | {"categoryarray": [plain(team) for team in rows["team"]]},
-        legend=LEGEND_BESIDE,
-    )
+    title, scale = f"{found.name}: the best ratings", axis("Rating", zeroline=False)
+    return dot_chart(title, rows["team"].to_list(), traces, scale, row=22, legend=LEGEND_BESIDE)
 
 
 @as_figure
@@ -115,36 +110,27 @@ def rating_history(
     else:
         names = [model.results.team(team) for team in teams]
         shown = len(names)
-    line = rating_lines(model.history())
-    return rating_chart(
-        line(team) | {"visible": i < shown or "legendonly"} for i, team in enumerate(names)
-    )
+    lines = rating_lines(model.history(), names).rows_by_key("team", unique=True)
+    traces = []
+    for i, team in enumerate(names):
+        days, ratings = lines.get(team, ([], []))
+        line = {"name": plain(team), "x": [*map(str, days)], "y": ratings}
+        traces.append(line | RATING_LINE | {"visible": i < shown or "legendonly"})
+    return rating_chart(traces)
 
 
-def rating_lines(history: pl.DataFrame) -> Callable[[str], Trace]:
-    """Gives any team's line."""
-    points = history.select(
-        "team",
-        "date",
-        rating=pl.col("rating").round_sig_figs(5).round(3),
-        returns=pl.col("date").diff().over("team") > _ABSENCE,
+def rating_lines(history: pl.DataFrame, teams: list[str]) -> pl.DataFrame:
+    """A row for each `team` that has played, with a list of each `date` and of each `rating`."""
+    points = (
+        history.lazy()
+        .filter(pl.col("team").is_in(teams))
+        .select("team", "date", pl.col("rating").round_sig_figs(5).round(3))
     )
     # A point with no rating breaks the line over the years that a team was out of the data.
-    breaks = points.filter("returns").with_columns(rating=None)
-    lines = pl.concat([breaks, points], how="vertical_relaxed").sort("date", maintain_order=True)
-    by_team = lines.partition_by("team", as_dict=True)
-
-    def line(team: str) -> Trace:
-        own = by_team.get((team,), lines.clear())
-        return {
-            "name": plain(team),
-            "x": own["date"].cast(pl.String).to_list(),
-            "y": own["rating"].to_list(),
-            "mode": "lines",
-            "hovertemplate": "%{x|%e %b %Y}: %{y}",
-        }
-
-    return line
+    breaks = points.filter(pl.col("date").diff().over("team") > ABSENCE)
+    breaks = breaks.with_columns(rating=pl.lit(None, history["rating"].dtype))
+    in_order = breaks.merge_sorted(points, "date", maintain_order=True)
+    return in_order.group_by("team", maintain_order=True).agg("date", "rating").collect()
 
 
 def rating_chart(lines: Iterable[Trace]) -> Sketch:
@@ -167,24 +153,24 @@ def track_record(record: Backtest) -> Sketch:
 def lead_over_baselines(summary: pl.DataFrame) -> Sketch:
     """The figure of `track_record`, from a summary that is at hand."""
     own = summary.filter(model=summary["model"][0])
-    lead, ends = -own["rps_diff"], [0, *-own["rps_low"], *-own["rps_high"]]
-    middle = (min(ends) + max(ends)) / 2
-    dots = {
+    lead, low, high = -own["rps_diff"], -own["rps_high"], -own["rps_low"]
+    leads = {
         "x": lead.to_list(),
         "y": [plain(sentence(name)) for name in own["baseline"]],
-        "error_x": whiskers(lead, -own["rps_high"], -own["rps_low"]) | {"color": INK},
-        "text": [f"{value:+.4f}" for value in lead],
-        "textposition": ["top left" if value > middle else "top right" for value in lead],
+        "error_x": whiskers(lead, low, high) | {"color": INK},
+        "text": [number(value, "+.4f") for value in lead],
+        "textposition": ["top right" if value > 0 else "top left" for value in lead],
         "cliponaxis": False,
         "mode": "markers+text",
         "marker": {"size": 10, "color": [BLUE if value > 0 else RED for value in lead]},
         "hoverinfo": "y+text",
     }
-    room = 0.2 * (max(ends) - min(ends))  # for the labels
+    left, right = min(0, *low), max(0, *high)
+    room = 0.6 * (right - left)  # for the labels, which face away from zero
     return sketch(
         "The model’s lead",
-        [dots],
-        xaxis=axis("Their RPS less the model’s", range=[min(ends) - room, max(ends) + room]),
+        [leads],
+        xaxis=axis("Their RPS less the model’s", range=[left - room, right + room]),
         yaxis=NAMES_DOWN | {"autorange": False, "range": [len(own) - 0.5, -0.5]},
     )
 
@@ -193,7 +179,7 @@ def lead_over_baselines(summary: pl.DataFrame) -> Sketch:
 def calibration(record: Backtest) -> Sketch:
     """How often outcomes came true, by the chance that each model and market gave them."""
     by_name = record.calibration().partition_by("model", as_dict=True)
-    return sketch_of(reliability)({sentence(name): bands for (name,), bands in by_name.items()})
+    return calibration_chart({sentence(name): bands for (name,), bands in by_name.items()})
 
 
 def one_league(rows: pl.DataFrame, league: str | None) -> pl.DataFrame:
@@ -207,9 +193,5 @@ def one_league(rows: pl.DataFrame, league: str | None) -> pl.DataFrame:
     return rows
 
 
-def percents(shares: Iterable[float]) -> list[str]:
-    return [chance(share) if share > 0.005 else "" for share in shares]
-
-
-def _match_names(rows: pl.DataFrame) -> pl.Series:
-    return rows.select(pl.format("{} v {}, {}", "home", "away", "date")).to_series()
+def _match_names(rows: pl.DataFrame) -> list[str]:
+    return [f"{home} v {away}, {day}" for home, away, day in rows["home", "away", "date"].rows()]

@@ -20,7 +20,7 @@ from formbook.report import match_figures, model_figures, races
 from formbook.report.across_leagues import full_name, rankings
 from formbook.report.league_view import leagues_of
 from formbook.report.page import render, without_folders
-from formbook.report.stories import stories
+from formbook.report.stories import Story, stories
 from formbook.report.theme import Sketch, sketch_of
 from formbook.tables.output_files import check_output, write_output
 
@@ -73,26 +73,39 @@ def write_report(
         jobs=options.get("jobs"),
         progress=options.get("progress", no_progress),
     )
-    leagues = leagues_of(fitted, seasons)
     elo = next((it for it in (fitted, *tested) if it.spec.curves), None)
     page = render(
         "matches.html",
+        **_leagues(fitted, seasons),
         model=fitted,
         from_sample=isinstance(results, Sample),
-        played=results.matches.filter(PLAYED)["date"],
-        leagues=leagues,
-        opening=max(leagues, key=lambda league: league.interest),
-        rankings=rankings(fitted),
+        played=results.matches.select(pl.col("date").filter(PLAYED)).to_series(),
         record=shown,
         elo=elo,
         model_charts=_model_charts(fitted, elo),
-        rating_chart=match_figures.rating_chart([]),
-        teams_shown=match_figures.TEAMS_SHOWN,
         notices=without_folders([*notices_given(), *results.notices], inputs),
         full_name=full_name,
         races=races,
     )
     write_output(path, page, inputs)
+
+
+def _leagues(model: Model, seasons: dict[str, Story]) -> dict[str, Any]:
+    """Each league, the one that the page opens on, and the ratings of all their teams."""
+    history = model.history()
+    leagues = leagues_of(model, history, seasons)
+    opening = max(leagues, key=lambda league: league.interest)
+    teams = [team for league in leagues for team in league.table["team"]]
+    lines = match_figures.rating_lines(history, teams)
+    return {
+        "leagues": leagues,
+        "opening": opening,
+        "rankings": sorted(rankings(model), key=lambda it: opening.key not in it.teams["league"]),
+        # Days since 1970 are far shorter than dates, and Polars writes them far faster than Python.
+        "rating_lines": lines.cast({"date": pl.List(pl.Int32)}).write_json(),
+        "rating_chart": match_figures.rating_chart([match_figures.RATING_LINE]),
+        "teams_shown": match_figures.TEAMS_SHOWN,
+    }
 
 
 def _long_enough(record: Backtest) -> Backtest:
@@ -114,7 +127,7 @@ def _track_record(record: Backtest) -> dict[str, Any]:
             )
         ),
         "markets": record.market_columns(),
-        "bets": [it for it in record.betting().to_dicts() if it["model"] == name],
+        "bets": [it for it in record.betting().to_dicts() if it["model"] == name and it["bets"]],
         "figure": match_figures.lead_over_baselines(summary),
         "calibration": sketch_of(match_figures.calibration)(record),
     }

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date
 from functools import cache
 from importlib.resources import files
@@ -12,11 +13,10 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import numpy as np
-from plotly.graph_objects import Figure
 
 from formbook.messages import chance, counted
-from formbook.report.theme import Sketch, Trace, sentence
+from formbook.report.theme import Sketch, number, sentence
+from formbook.tables.cache import code_stamp
 
 
 def render(template: str, **content: Any) -> str:
@@ -49,28 +49,38 @@ def slugs(names: Iterable[str]) -> list[str]:
     return found
 
 
+class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    """Compiling the templates takes longer than filling them in, so it is done once."""
+
+    def get_source_checksum(self, source: str) -> str:
+        return super().get_source_checksum(source + code_stamp())
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(OSError):  # as with Python's own bytecode, the folder may be read-only
+            super().dump_bytecode(bucket)
+
+
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
+        bytecode_cache=_CompiledTemplates(str(Path(__file__).with_name("__pycache__"))),
+        optimized=False,  # it costs more than it saves
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.policies["json.dumps_kwargs"] = {
-        "separators": (",", ":"),
-        "default": np.ndarray.tolist,
-    }
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters |= {
         "chance": chance,
         "counted": counted,
-        "sentence": sentence,
         "day": _day,
-        "number": _number,
+        "number": number,
+        "sentence": sentence,
         "slug": slug,
         "slugs": slugs,
-        "spec": _spec,
+        "untitled": _untitled,
     }
     return environment
 
@@ -79,13 +89,7 @@ def _day(day: date) -> str:
     return f"{day.day} {day:%B %Y}"
 
 
-def _number(value: float | None, spec: str = ",") -> str:
-    return "–" if value is None else format(value, spec).replace("-", "−")
-
-
-def _spec(figure: Figure | Sketch, traces: list[Trace] | None) -> Sketch:
-    """A figure as the page draws it: under the page's own heading, so without its title."""
-    spec = figure if isinstance(figure, dict) else figure.to_dict()
-    layout = {name: value for name, value in spec["layout"].items() if name != "title"}
-    layout["margin"] = layout.get("margin", {}) | {"t": 12}
-    return {"data": [*spec["data"], *(traces or [])], "layout": layout}
+def _untitled(figure: Sketch) -> Sketch:
+    """A figure as the page draws it, under the page's own heading."""
+    layout = {name: value for name, value in figure["layout"].items() if name != "title"}
+    return figure | {"layout": layout | {"margin": layout.get("margin", {}) | {"t": 12}}}

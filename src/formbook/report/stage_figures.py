@@ -3,33 +3,34 @@
 from typing import Any
 
 import polars as pl
-from plotly.graph_objects import Figure
 
 from formbook.matches.competition.outlook import Outlook
 from formbook.messages import InputError, chance
 from formbook.report.across_leagues import full_name
-from formbook.report.match_figures import percents
+from formbook.report.charts import bar_chart, bars, heat_map, percents
 from formbook.report.races import in_order, qualifying, race_name
-from formbook.report.rounds import Side, columns_of
-from formbook.report.season_figures import heat_map
-from formbook.report.theme import BLUE, FAINT, SKY, bar_chart, bars, figure, plain
+from formbook.report.rounds import Tie, columns_of
+from formbook.report.theme import BLUE, FAINT, SKY, Sketch, as_figure, plain, sketch
 
 
-def round_chances(outlook: Outlook) -> Figure:
+@as_figure
+def round_chances(outlook: Outlook) -> Sketch:
     """A heat map of each team's chance of each round, and of all else that it plays for."""
     columns = {plain(race_name(race)): outlook.odds[race] for race in in_order(outlook)}
     title = f"{full_name(outlook.league)}: chances, in percent"
     return heat_map(title, outlook.odds["team"], columns)
 
 
-def group_chances(outlook: Outlook) -> Figure:
+@as_figure
+def group_chances(outlook: Outlook) -> Sketch:
     """Group by group, each team's chance of winning the group and of going through."""
     if outlook.has_table or not outlook.odds["group"].count():
         raise InputError(f"{outlook.league} has no groups. For divisions, use playoff_picture.")
     return _qualifying(outlook, "groups", "p_1", "Wins the group")
 
 
-def playoff_picture(outlook: Outlook) -> Figure:
+@as_figure
+def playoff_picture(outlook: Outlook) -> Sketch:
     """Each team's chance of the play-offs, and of its division, promotion or the title."""
     prize = next(
         (it for it in ("p_division", "p_promoted") if it in outlook.races), outlook.races[0]
@@ -37,19 +38,20 @@ def playoff_picture(outlook: Outlook) -> Figure:
     return _qualifying(outlook, "the play-off picture", prize, race_name(prize))
 
 
-def bracket(outlook: Outlook) -> Figure:
+@as_figure
+def bracket(outlook: Outlook) -> Sketch:
     """Every tie, with the likeliest team on each side and its chance of being there."""
     columns = columns_of(outlook)
     if not columns:
         raise InputError(f"{outlook.league} has no knock-out rounds.")
     boxes: list[dict[str, Any]] = [
-        {"x": x, "y": (i + 0.5) / len(ties), "text": "<br>".join(map(_likeliest, tie.sides))}
+        {"x": x, "y": (i + 0.5) / len(ties), "text": plain(text)}
         | {"showarrow": False, "align": "left", "bgcolor": FAINT, "borderpad": 4}
         for x, ties in enumerate(columns)
-        for i, tie in enumerate(ties)
+        for i, text in enumerate(_likeliest(ties))
     ]
     names = ["<br>".join(dict.fromkeys(plain(tie.stage) for tie in ties)) for ties in columns]
-    return figure(
+    return sketch(
         f"{full_name(outlook.league)}: the bracket",
         [{"x": [], "y": []}],
         130 + 26 * max(sum(side.places for tie in ties for side in tie.sides) for ties in columns),
@@ -60,12 +62,24 @@ def bracket(outlook: Outlook) -> Figure:
     )
 
 
-def _likeliest(side: Side) -> str:
-    teams = list(side.chances.items())[: side.places]
-    return "<br>".join(plain(team if p == 1 else f"{team} {chance(p)}") for team, p in teams)
+def _likeliest(ties: list[Tie]) -> list[str]:
+    """The text of each tie in a round. A team stands only where it is likeliest to be."""
+    claims = [
+        (p, team, number, side)
+        for number, tie in enumerate(ties)
+        for side, own in enumerate(tie.sides)
+        for team, p in own.chances.items()
+    ]
+    lines: list[list[list[str]]] = [[[] for _ in tie.sides] for tie in ties]
+    placed = set()
+    for p, team, number, side in sorted(claims, key=lambda claim: -claim[0]):
+        if team not in placed and len(lines[number][side]) < ties[number].sides[side].places:
+            lines[number][side].append(team if p == 1 else f"{team} {chance(p)}")
+            placed.add(team)
+    return ["\n".join(line for side in tie for line in side or ["–"]) for tie in lines]
 
 
-def _qualifying(outlook: Outlook, title: str, prize: str, prize_name: str) -> Figure:
+def _qualifying(outlook: Outlook, title: str, prize: str, prize_name: str) -> Sketch:
     race = qualifying(outlook)
     if race is None:
         raise InputError(f"{outlook.league} has no play-offs or knock-out rounds.")
@@ -78,5 +92,4 @@ def _qualifying(outlook: Outlook, title: str, prize: str, prize_name: str) -> Fi
         for it, name, colour in ((race, race_name(race), SKY), (prize, prize_name, BLUE))
     ]
     scale = {"visible": False, "range": [0, 1]}
-    chart = bar_chart(f"{full_name(outlook.league)}: {title}", traces, scale)
-    return chart.update_layout(height=130 + 36 * len(rows))
+    return bar_chart(f"{full_name(outlook.league)}: {title}", traces, scale, row=36)

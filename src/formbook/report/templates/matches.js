@@ -1,14 +1,26 @@
 // Rating history. A line is named where it ends, so nobody has to match colours to a key.
 
-const YEAR = 365.25 * 24 * 3600 * 1000;
+const DAY = 24 * 3600 * 1000;
+const YEAR = 365.25 * DAY;
 const LABEL_HEIGHT = 16;
 const AXIS_HEIGHT = 30;
 const MOST_IN_BACKGROUND = 32;
 
+const nameOn = (box) => box.parentElement.textContent;
+const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+
+// The page holds each team's ratings once, however many of its competitions the team is in.
+let ratings;
+
+function lineOf(box, style) {
+  ratings ??= new Map(JSON.parse(document.querySelector("#rating-lines").textContent).map((it) => [it.team, it]));
+  const { date = [], rating = [] } = ratings.get(nameOn(box)) ?? {};
+  return { box, trace: { ...style, name: plain(nameOn(box)), x: date.map((day) => day * DAY), y: rating } };
+}
+
 function drawHistory(form, plot, figure) {
   const palette = figure.layout.template.layout.colorway;
-  const boxes = all("[name=team]", form);
-  const lines = figure.data.map((trace, i) => ({ trace, box: boxes[i], times: trace.x.map(Date.parse) }));
+  const lines = all("[name=team]", form).map((box) => lineOf(box, figure.data[0]));
 
   // A team keeps its colour for as long as it is chosen.
   function recolour() {
@@ -22,22 +34,22 @@ function drawHistory(form, plot, figure) {
 
   function redraw() {
     recolour();
-    const dated = lines.filter(({ times }) => times.length);
-    const end = Math.max(...dated.map(({ times }) => times.at(-1)));
-    const first = Math.min(end - YEAR / 12, ...dated.map(({ times }) => times[0]));
+    const dated = lines.filter(({ trace }) => trace.x.length);
+    const end = Math.max(...dated.map(({ trace }) => trace.x.at(-1)));
+    const first = Math.min(end - YEAR / 12, ...dated.map(({ trace }) => trace.x[0]));
     const start = Math.max(first, end - (Number(form.querySelector("[type=radio]:checked").value) || Infinity) * YEAR);
     const chosen = dated.filter(({ colour }) => colour);
     const others = dated.filter(({ colour }) => !colour && lines.length <= MOST_IN_BACKGROUND);
     const traces = [...others, ...chosen].map((line) => since(start, line));
     const range = span(traces.flatMap(({ y }) => y));
-    const widest = 8 * Math.max(0, ...chosen.map(({ box }) => box.parentElement.textContent.length)) + 30;
+    const widest = 8 * Math.max(0, ...chosen.map(({ box }) => nameOn(box).length)) + 30;
     const margin = { t: 12, b: AXIS_HEIGHT, r: Math.min(widest, 230, 0.34 * plot.clientWidth) };
     const perPixel = (range[1] - range[0]) / (figure.layout.height - margin.t - margin.b);
     Plotly.react(plot, traces, {
       ...figure.layout,
       margin,
       showlegend: false,
-      xaxis: { ...figure.layout.xaxis, range: [start, end] },
+      xaxis: { ...figure.layout.xaxis, range: [start, end].map(isoDay) },
       yaxis: { ...figure.layout.yaxis, range },
       annotations: labels(chosen, perPixel, margin.r),
     }, PLOT_OPTIONS);
@@ -51,10 +63,13 @@ function drawHistory(form, plot, figure) {
   });
 }
 
-function since(start, { trace, times, colour }) {
-  const from = Math.max(0, times.findLastIndex((time) => time <= start));
+// Plotly would read a number as a time in the reader's zone, which may be on the day before.
+const isoDay = (time) => new Date(time).toISOString().slice(0, 10);
+
+function since(start, { trace, colour }) {
+  const from = Math.max(0, trace.x.findLastIndex((time) => time <= start));
   const line = { color: colour ?? "#e1e5ea", width: colour ? 2.2 : 1 };
-  return { ...trace, x: trace.x.slice(from), y: trace.y.slice(from), line };
+  return { ...trace, x: trace.x.slice(from).map(isoDay), y: trace.y.slice(from), line };
 }
 
 function span(values) {
@@ -69,12 +84,10 @@ function labels(chosen, perPixel, width) {
   const letters = Math.floor(width / 7) - 3;
   let ceiling = Infinity;
   return chosen.sort((a, b) => b.trace.y.at(-1) - a.trace.y.at(-1)).map(({ trace, box, colour }) => {
-    const name = box.parentElement.textContent;
-    const rows = wrapped(name, letters);
+    const rows = wrapped(nameOn(box), letters);
     const y = Math.min(trace.y.at(-1), ceiling - (rows.length - 1) * LABEL_HEIGHT * perPixel / 2);
     ceiling = y - (rows.length + 1) * LABEL_HEIGHT * perPixel / 2;
-    const plain = rows.map((row) => row.replaceAll("&", "&amp;").replaceAll("<", "&lt;")).join("<br>");
-    const text = `<span style="color:${colour}">●</span> ${plain}`;
+    const text = `<span style="color:${colour}">●</span> ${rows.map(plain).join("<br>")}`;
     const font = { size: 12, weight: 600 };
     return { text, font, y, x: 1, xref: "paper", xanchor: "left", yanchor: "middle", align: "left", showarrow: false };
   });

@@ -115,6 +115,21 @@ def test_a_finished_season_keeps_its_own_form_ratings_and_clubs():
     assert [set(it.teams["league"]) for it in rankings(model)] == [{"E0", "E1"}]
 
 
+def test_a_table_with_no_result_yet_has_no_form_from_other_seasons():
+    pairs = [*permutations(TREES[:4], 2)]
+    (league,) = shown_leagues(elo(matches("Woods", pairs, 2019), matches("Woods", pairs, 2020, 0)))
+    assert league.story.outlook.season.startswith("2020")
+    assert [team["form"] for team in league.teams] == [None] * 4
+
+
+def test_the_odds_over_the_season_keep_a_leader_who_was_never_in_doubt():
+    chances = {"Ash": 0.99, "Beech": 0.5, "Cedar": 0.4, "Elm": 0.1}
+    rows = [(team, date(2020, month, 1), p) for month in (1, 2) for team, p in chances.items()]
+    history = pl.DataFrame(rows, ["team", "date", "p_relegation"], orient="row")
+    outlook = SimpleNamespace(history=history, races=("p_relegation",))
+    assert [line.name for line in report.odds_history(outlook, top=2).data] == ["Ash", "Beech"]
+
+
 def test_leagues_that_nothing_connects_are_not_ranked_together(model):
     assert [it.teams["league"].n_unique() for it in rankings(model)] == [1] * 5
     (dots,) = report.ranking(model, "serie a", top=3).data

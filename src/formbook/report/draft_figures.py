@@ -80,7 +80,12 @@ def feature_use(use: pl.DataFrame, position: str | None = None, top: int = 12) -
 @as_figure
 def draft_track_record(record: Backtest) -> Sketch:
     """The AUC of the board beside those of its rivals, by position, with 95% intervals."""
-    scores = record.summary().remove(position=THESIS_GROUP).remove(method="base rate")
+    return auc_by_position(record.summary())
+
+
+def auc_by_position(summary: pl.DataFrame) -> Sketch:
+    """The figure of `draft_track_record`, from a summary that is at hand."""
+    scores = summary.remove(position=THESIS_GROUP).remove(method="base rate")
     methods = scores.partition_by("method", as_dict=True)
     traces = [
         {

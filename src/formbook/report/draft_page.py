@@ -146,6 +146,6 @@ def _track_record(tables: draft.Tables, asked: dict[str, Any]) -> dict[str, Any]
         },
         "verdict": verdict,
         "harder": draft.harder_tests(tables, record, **asked).to_dicts(),
-        "figure": sketch_of(draft_figures.draft_track_record)(record),
+        "figure": draft_figures.auc_by_position(scores),
         "calibration": sketch_of(draft_figures.draft_calibration)(record),
     }

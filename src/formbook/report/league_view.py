@@ -11,7 +11,7 @@ import polars as pl
 from formbook.matches.leagues.standings import LEAD, appearances
 from formbook.matches.model import Model
 from formbook.matches.present import MATCH, NO_LEAGUE
-from formbook.matches.reading.leagues import _UNNAMED
+from formbook.matches.reading.names.leagues import UNNAMED
 from formbook.matches.results import PLAYED, teams_in
 from formbook.messages import chance
 from formbook.report import races, season_figures
@@ -48,7 +48,7 @@ class League:
 
     @property
     def is_named(self) -> bool:
-        return self.key != _UNNAMED
+        return self.key != UNNAMED
 
     @property
     def code(self) -> str | None:
@@ -191,8 +191,8 @@ def _season_table(
 ) -> pl.DataFrame:
     """A season that is no longer played has the ratings and form of each team's last day in it."""
     outlook, season, odds = story.outlook, story.season, story.outlook.odds
-    if outlook.has_table and len(season.played):
-        odds = odds.sort("position")
+    if outlook.has_table:
+        odds = odds.sort("position") if len(season.played) else odds
         if outlook.table_is_open or not story.is_under_way:
             form = _form(season.played)
     elif story.is_past:

@@ -159,14 +159,14 @@ def lead_over_baselines(summary: pl.DataFrame) -> Sketch:
         "y": [plain(sentence(name)) for name in own["baseline"]],
         "error_x": whiskers(lead, low, high) | {"color": INK},
         "text": [number(value, "+.4f") for value in lead],
-        "textposition": ["top right" if value > 0 else "top left" for value in lead],
+        "textposition": "top center",
         "cliponaxis": False,
         "mode": "markers+text",
         "marker": {"size": 10, "color": [BLUE if value > 0 else RED for value in lead]},
         "hoverinfo": "y+text",
     }
     left, right = min(0, *low), max(0, *high)
-    room = 0.6 * (right - left)  # for the labels, which face away from zero
+    room = 0.2 * (right - left)  # for the labels
     return sketch(
         "The model’s lead",
         [leads],

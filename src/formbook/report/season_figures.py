@@ -62,7 +62,9 @@ def odds_history(outlook: Outlook, race: str | None = None, top: int = 6) -> Ske
     teams = outlook.history.group_by("team", maintain_order=True).agg(
         pl.col("date").cast(pl.String), chances=p, now=p.last(), weight=doubt + p.last() / 10
     )
-    teams = teams.filter(pl.col("chances").list.max() > 0.02).top_k(top, by=["weight", "team"])
+    leads = pl.col("now").rank("ordinal", descending=True) == 1
+    teams = teams.filter(pl.col("chances").list.max() > 0.02)
+    teams = teams.top_k(top, by=[leads, "weight", "team"])
     traces = [
         {"name": plain(it["team"]), "x": it["date"], "y": it["chances"]}
         | {"hovertemplate": "%{y:.0%}", **marked(i)}

@@ -19,7 +19,7 @@ from formbook.matches.reading.names.aliases import renamed
 from formbook.matches.results import PLAYED, SIDES, by_team, teams_in
 from formbook.messages import some
 
-_UNNAMED = "League"
+UNNAMED = "League"
 _MOST_IN_A_CUP = 7  # matches a team
 
 
@@ -41,7 +41,7 @@ def _fill_leagues(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
     """
     if rows["sheet"].min() == rows["sheet"].max() and not rows["league"].count():
         is_nfl = _is_nfl(teams_in(rows))
-        return rows.with_columns(league=pl.lit("NFL" if is_nfl else _UNNAMED))
+        return rows.with_columns(league=pl.lit("NFL" if is_nfl else UNNAMED))
     day = pl.col("date")
     spells = (
         by_team(rows)
@@ -86,7 +86,7 @@ def _fill_leagues(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
     rows = rows.with_columns(league=pl.coalesce("league", _of_both_teams(rows, each), usual))
     if len(known.leagues) == 1 and started and "NFL" not in started:
         # One league needs no name, and must not get another because its file was renamed.
-        return rows.with_columns(league=pl.lit(_UNNAMED))
+        return rows.with_columns(league=pl.lit(UNNAMED))
     if len(started) > 1:
         decisions.record(f"With no league column, files of different teams are: {some(started)}.")
     return rows

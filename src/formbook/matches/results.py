@@ -215,7 +215,7 @@ class Results:
 
 
 def teams_in(matches: pl.DataFrame) -> set[str]:
-    return {*matches["home"].unique(), *matches["away"].unique()}
+    return {*matches["home"].unique().to_list(), *matches["away"].unique().to_list()}
 
 
 def pairs_in(matches: pl.DataFrame) -> list[str]:

@@ -112,11 +112,8 @@ def _orders(
 
 def _readings(cells: pl.Series) -> pl.DataFrame:
     """Each cell's date under each order; null where it is none."""
-    texts = cells.str.replace(_TIME, "").str.strip_chars()
-    # A spreadsheet rounds milliseconds, and six digits still give the time to a few hours.
-    if texts.str.contains(r"^1\.\d{5,}[Ee]\+12$").any():
-        whole = texts.cast(pl.Float64, strict=False).cast(pl.Int64, strict=False).cast(pl.String)
-        texts = whole.zip_with(texts.str.ends_with("+12"), texts).fill_null(texts)
+    has_time = cells.str.contains_any([":", "h", "H"]).any()
+    texts = (cells.str.replace(_TIME, "") if has_time else cells).str.strip_chars()
     unusual = texts.filter(~texts.str.contains(_THREE) & (texts != "")).unique()
     if len(unusual):
         texts = texts.replace(unusual, [_in_digits(text) for text in unusual])
@@ -158,6 +155,9 @@ def _in_digits(cell: str) -> str:
         return f"{text[:4]}-{text[4:6]}-{text[6:8]}"
     if re.fullmatch(r"[1-7]\d{4}([.,]\d+)?", text):
         return str(_EXCEL_EPOCH + timedelta(int(text[:5])))
+    # A spreadsheet rounds milliseconds, and six digits still give the time to a few hours.
+    if re.fullmatch(r"1\.\d{5,}e\+12", text):
+        text = f"{float(text):.0f}"
     if re.fullmatch(r"\d{9,10}|\d{12,13}", text):  # seconds or milliseconds, as in JSON
         return str(date(1970, 1, 1) + timedelta(seconds=int(text[:-3] if len(text) > 10 else text)))
     text = re.sub(r"\(.{1,4}\)", " ", text).strip()  # a weekday, or the number of the week

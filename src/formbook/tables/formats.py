@@ -140,7 +140,7 @@ def _load(source: Source) -> bytes:
         if path and path.stat().st_size > MAX_BYTES:
             raise too_big
         with path.open("rb") if path else nullcontext(source.stream or sys.stdin.buffer) as file:
-            raw = _capped(file)
+            raw = file.read() if path and path.is_file() else _capped(file)
         if raw.startswith(b"\x1f\x8b"):
             raw = _capped(gzip.GzipFile(fileobj=io.BytesIO(raw)))
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:

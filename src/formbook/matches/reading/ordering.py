@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from formbook.matches.results import teams_in
+from formbook.matches.results import MATCH, teams_in
 
 _DAY_BITS = 20
 
@@ -41,6 +41,6 @@ def numbered(rows: pl.DataFrame) -> pl.DataFrame:
 
 def in_order(rows: pl.DataFrame) -> pl.DataFrame:
     """Empties `rows` a column at a time, so as never to hold two copies of a large table."""
-    keys = ["date", "league", "home", "away", "home_score", "away_score"]
-    order = rows.select(pl.arg_sort_by(keys, nulls_last=True)).to_series()
-    return pl.DataFrame([rows.drop_in_place(name).gather(order) for name in rows.columns])
+    order = rows.select(pl.arg_sort_by(*MATCH, "home_score", "away_score", nulls_last=True))
+    columns = map(rows.drop_in_place, rows.columns)
+    return pl.DataFrame([it.gather(order.to_series()) if it.count() else it for it in columns])

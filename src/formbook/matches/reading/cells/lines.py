@@ -18,6 +18,11 @@ def read_line(table: Table, column: str) -> pl.Series:
         # Tidying has made 3½ into 31/2, but with a slash that only such fractions have.
         return 0 if text.casefold() in _PICK else small_number(re.sub(" ?1\u20442", ".5", text))
 
+    if column in table:
+        cells = table.cells(column).cast(pl.String)
+        plain = cells.cast(pl.Float32, strict=False)
+        if (plain.abs() < 1000).sum() == cells.count():
+            return plain
     return table.convert(column, parse, pl.Float32)
 
 

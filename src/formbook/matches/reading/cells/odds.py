@@ -60,15 +60,17 @@ MARKET_BLOCKS = [
 
 def read_odds(table: Table, date: pl.Series) -> list[pl.Series]:
     """The odds, their sources and lines, and `bad_odds`: whether a row had some that cannot be."""
-    sheets = _Bookmakers(table, date)
-    columns = [*sheets.on_result("odds"), *sheets.on_result("close")]
+    bookmakers = _Bookmakers(table, date)
+    columns = [*bookmakers.on_result("odds"), *bookmakers.on_result("close")]
     lines = {"total_line": read_line(table, "total_line"), "spread": read_spread(table)}
     for market, given in lines.items():
-        columns += sheets.on_line(market, given.alias(market))
-    return [*columns, pl.Series("bad_odds", sheets.bad)]
+        columns += bookmakers.on_line(market, given.alias(market))
+    return [*columns, pl.Series("bad_odds", bookmakers.bad)]
 
 
 class _Bookmakers:
+    """Chooses among the books of a table, and notes the rows with `bad` prices."""
+
     def __init__(self, table: Table, date: pl.Series) -> None:
         self._table = table
         self._late = (date >= _OUTDATED["since"]).fill_null(False).to_numpy()
@@ -150,4 +152,5 @@ class _Bookmakers:
 def _is_closing(origin: Origin, market: str) -> bool:
     """Whether a header of the market's own columns says so, as "Home Line Close" does."""
     columns = [market, *_MARKETS[market][0].prices] + ["handicap"] * (market == "spread")
-    return any("clos" in origin.header.spelling(it).casefold() for it in columns)
+    own = origin.header.positions.keys() & columns
+    return any("clos" in origin.header.spelling(it).casefold() for it in own)

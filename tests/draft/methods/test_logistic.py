@@ -1,10 +1,12 @@
 import numpy as np
+import pytest
+import scipy.special
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
 from formbook.draft import Label
 from formbook.draft.methods.classifiers import Task, logistic
-from formbook.draft.methods.logistic import fit_logistic
+from formbook.draft.methods.logistic import expit, fit_logistic
 from formbook.draft.training import before_draft
 from tests.reference import draft as reference
 
@@ -29,3 +31,9 @@ def test_the_method_agrees_with_scikit_learn(simulated):
     x, to_rank = (np.nan_to_num(scaler.transform(table)) for table in (task.x, task.to_rank))
     expected = LogisticRegression(C=1 / 30, tol=1e-10).fit(x, task.hit).predict_proba(to_rank)
     np.testing.assert_allclose(logistic(task).probability, expected[:, 1], atol=1e-4)
+
+
+@pytest.mark.filterwarnings("error")
+def test_probabilities_are_scipys_and_a_blank_stays_blank():
+    log_odds = np.array([-800, -12, -0.5, 0, 3, 800, np.nan])
+    np.testing.assert_allclose(expit(log_odds), scipy.special.expit(log_odds), rtol=1e-9)

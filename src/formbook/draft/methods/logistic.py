@@ -8,7 +8,7 @@ from formbook.draft.training import Floats
 
 def expit(log_odds: Floats) -> Floats:
     """The probability. SciPy's own would double the time that a board spends on imports."""
-    return np.exp(-np.logaddexp(0, -log_odds))
+    return (1 + np.tanh(log_odds / 2)) / 2
 
 
 def fit_logistic(x: Floats, hit: Floats, precision: ArrayLike, prior: ArrayLike = 0.0) -> Floats:

@@ -100,9 +100,8 @@ def _is_board() -> pl.Expr:
     """Whether the sheet ranks a class from the top. A few names, or late ranks, could be anyone."""
     names, places = pl.col("names"), _PLACES.filter(pl.col("position").is_first_distinct()).sum()
     is_long = (names >= _BOARD) | (2 * pl.len() >= places)
-    return (is_long & (pl.col("order").min() <= pl.max_horizontal(names, _BOARD))).over(
-        "draft_year"
-    )
+    from_the_top = pl.col("order").min() <= pl.max_horizontal(names, _BOARD)
+    return (is_long & from_the_top).over("draft_year")
 
 
 def _across_positions() -> pl.Expr:

@@ -93,3 +93,13 @@ def test_the_lines_of_a_fixture_list_replace_closing_and_early_ones(read):
 def test_a_line_is_read_as_people_write_it(read, written):
     text = f'{HEADER},spread\n2024-01-06,A,B,21,7,"{written}"\n2024-01-13,B,A,7,3,PK\n'
     assert read(text).matches["spread"].to_list() == [-3.5, 0]
+
+
+def test_files_read_in_several_batches_give_the_same_matches_and_lines(read, monkeypatch):
+    files = [BEFORE_AND_AT_THE_CLOSE, f"{HEADER},spread\n2024-01-07,A,C,0,1,0.5\n"]
+    together = read(*files)
+    monkeypatch.setattr("formbook.matches.reading.cells.rows._BATCH_BYTES", 1)
+    apart = read(*files)
+    assert apart.matches.equals(together.matches)
+    assert apart.early_lines.equals(together.early_lines)
+    assert apart.matches["spread"].to_list() == [1.25, 0.5, 1.25, 1.25, -0.5]

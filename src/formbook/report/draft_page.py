@@ -84,6 +84,7 @@ def write_draft_report(
         chosen=chosen.to_dicts(),
         record=record,
         label=label,
+        finishes=label.kind.finishes,  # only the fantasy label has any
         search=search,
         after_draft=after_draft,
         scouted="scouts_rank" in board,

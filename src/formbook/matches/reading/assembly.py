@@ -22,9 +22,14 @@ from formbook.matches.results import (
 
 
 def scheduled(rows: pl.DataFrame, decisions: Decisions) -> pl.DataFrame:
-    """Each match once, in order, with its season. If all are neutral, blind to who comes first."""
-    rows = numbered(rows).with_columns(backward=is_backward(rows))
-    rows = add_seasons(in_order(count_once(turned(rows, rows["backward"]), decisions)))
+    """Each match once, in order, with its season. Empties `rows`.
+
+    If all matches are neutral, this is blind to who comes first.
+    """
+    rows = numbered(rows)
+    rows = rows.with_columns(backward=is_backward(rows))
+    rows = count_once(turned(rows, rows["backward"]), decisions)
+    rows = add_seasons(in_order(rows))
     rows = drop_relisted(drop_replayed(rows, decisions), decisions)
     names = pl.col("league", "home", "away").cast(pl.String)
     return turned(rows, rows["backward"]).with_columns(names)

@@ -1,5 +1,6 @@
 """Cheap sorts: of numbers that stand for names and dates, in place of those themselves."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -34,13 +35,17 @@ def by_date(hashes: pl.Series, dates: pl.Series) -> ByDate:
 
 
 def numbered(rows: pl.DataFrame) -> pl.DataFrame:
-    """With leagues and teams as enums, which sort as their names do."""
+    """With leagues and teams as enums, which sort as their names do. Empties `rows`."""
     leagues, teams = (pl.Enum(sorted(it)) for it in (rows["league"].unique(), teams_in(rows)))
-    return rows.cast({"league": leagues, "home": teams, "away": teams})
+    return pl.DataFrame([*_taken(rows)]).cast({"league": leagues, "home": teams, "away": teams})
 
 
 def in_order(rows: pl.DataFrame) -> pl.DataFrame:
-    """Empties `rows` a column at a time, so as never to hold two copies of a large table."""
+    """As `Results.matches` is. Empties `rows`."""
     order = rows.select(pl.arg_sort_by(*MATCH, "home_score", "away_score", nulls_last=True))
-    columns = map(rows.drop_in_place, rows.columns)
-    return pl.DataFrame([it.gather(order.to_series()) if it.count() else it for it in columns])
+    return pl.DataFrame([it.gather(order.to_series()) if it.count() else it for it in _taken(rows)])
+
+
+def _taken(rows: pl.DataFrame) -> Iterator[pl.Series]:
+    """Takes the columns out one by one, so that no caller keeps a second copy of a large table."""
+    return (rows.drop_in_place(name) for name in rows.columns)

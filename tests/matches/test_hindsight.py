@@ -69,6 +69,22 @@ def test_next_seasons_teams_show_only_when_every_division_has_ended():
     assert len(fixtures(rows, "2021-01-01")) == 30
 
 
+@pytest.mark.parametrize(
+    ("last_start", "start", "hidden", "shown"),
+    [
+        ("2021-03-01", "2021-08-14", "2021-06-13", "2021-06-14"),  # six weeks after 3 May
+        ("2021-03-29", "2021-08-14", "2021-06-30", "2021-07-01"),
+        ("2021-04-25", "2021-08-14", "2021-07-17", "2021-07-18"),  # three after 27 June
+        ("2021-03-01", "2021-05-22", "2021-05-14", "2021-05-15"),
+    ],
+)
+def test_new_teams_wait_for_play_offs_that_the_data_may_lack(last_start, start, hidden, shown):
+    last = season(last_start, season="1")
+    rows = last + season(start, [*TEAMS[:5], *clubs(1)], season="2")
+    assert (len(fixtures(rows, hidden)), len(fixtures(rows, shown))) == (0, 30)
+    assert len(fixtures(last + season(start, season="2"), hidden)) == 30
+
+
 def test_a_tournament_shows_only_within_a_year_and_after_its_qualifiers():
     others = clubs(4)
     rows = season("2018-06-01", league="Cup", season="2018")

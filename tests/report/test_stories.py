@@ -13,7 +13,6 @@ from formbook import report
 from formbook.matches.engine.parameters import Parameters
 from formbook.messages import no_progress
 from formbook.report.across_leagues import rankings
-from formbook.report.certainty import settled
 from formbook.report.league_view import leagues_of
 from formbook.report.rounds import columns_of
 from formbook.report.stories import stories
@@ -57,30 +56,6 @@ def cup(played):
     pairs = [*(pair for both in groups for pair in both), ("Ash", "Larch"), ("Fir", "Beech")]
     past = matches("Woods", [*permutations(TREES, 2)], 2019)
     return elo(past, matches("Tree Cup", pairs[: 14 if played >= 12 else 12], 2020, played))
-
-
-@pytest.mark.parametrize("left", [2, 5])
-def test_only_what_no_result_can_change_is_certain(left):
-    pairs = sorted(permutations(TREES[:5], 2), key=lambda pair: sorted(pair))
-    model = elo(matches("Woods", pairs, 2019, len(pairs) - left))
-    story = told(model, {"relegated": 1}, runs=1)["Woods"]  # in one run, everything looks certain
-    points = dict(story.outlook.odds["team", "points"].rows())
-    places = {team: set() for team in points}
-    for results in product([(3, 0), (1, 1), (0, 3)], repeat=left):
-        final = dict(points)
-        for pair, won in zip(pairs[-left:], results, strict=True):
-            for team, more in zip(pair, won, strict=True):
-                final[team] += more
-        for team, own in final.items():
-            above, level = (
-                sum(test(own, it) for it in final.values()) for test in (int.__lt__, int.__eq__)
-            )
-            places[team] |= set(range(above + 1, above + level + 1))
-    found = settled(story)
-    assert ("Ash", "p_title") in found
-    assert ("Fir", "p_relegation") not in found
-    for team, (race, place) in product(points, [("p_title", 1), ("p_relegation", 5)]):
-        assert (team, race) not in found or place not in places[team] or places[team] == {place}
 
 
 def test_a_play_off_that_the_data_lacks_stays_open(tmp_path):
@@ -153,7 +128,7 @@ def test_a_round_is_certain_only_for_those_who_have_reached_it():
     assert [set(side.chances) for side in final.sides] == [{"Ash"}, {"Fir", "Beech"}]
 
 
-def test_a_drawn_round_shows_the_ties_that_were_played():
+def test_a_round_that_is_still_to_be_drawn_is_one_box():
     sides = [("Ash", "Beech"), ("Fir", "Oak")] * 2
     rows = [
         ("Semi-final", i // 2 + 1, i % 2 + 1, None, team, 0.5)
@@ -164,19 +139,6 @@ def test_a_drawn_round_shows_the_ties_that_were_played():
     outlook = SimpleNamespace(bracket=bracket, table_is_open=False)
     ((undrawn,),) = columns_of(outlook)
     assert undrawn.sides[0].chances == dict.fromkeys(["Ash", "Beech", "Fir", "Oak"], 1)
-    (ties,) = columns_of(outlook, [("Oak", "Ash"), ("Beech", "Fir"), ("Ash", "Oak")])
-    assert [tie.pair for tie in ties] == [("Ash", "Oak"), ("Beech", "Fir")]
-
-
-def test_a_place_beyond_a_group_is_certain_once_the_points_say_so():
-    groups = [
-        [(own[0], other) for other in own[1:]] + [*combinations(own[1:], 2)]
-        for own in CUP["groups"].values()
-    ]
-    pairs = [pair for both in zip(*groups, strict=True) for pair in both]
-    model = elo(matches("Tree Cup", pairs, 2020, 6))
-    found = settled(told(model, CUP)["Tree Cup"])
-    assert {team for team, race in found if race == "p_semi_final"} == {"Ash", "Fir"}
 
 
 def test_a_tournaments_page_has_its_groups_and_bracket(visit, tmp_path):

@@ -15,6 +15,10 @@ import polars as pl
 
 _IN_A_DIVISION = 16  # matches of one team in one season
 _UNFORESEEABLE = timedelta(days=365)  # before a season starts, its teams are not known
+# The play-offs for promotion, which many files leave out, end within six weeks of a league's last
+# match. In Europe they end by July, unless the league itself ran late.
+_PLAY_OFFS, _LATE_PLAY_OFFS, _JULY = timedelta(weeks=6), timedelta(weeks=3), 7
+_EVE = timedelta(weeks=1)  # before a season starts, by when its teams are known in any case
 _SPLIT = 0.4  # the share of teams that go on to meet three or more others
 _STRAYS = 0.02  # the share of a first stage's matches that can be put off into the next
 
@@ -33,7 +37,7 @@ def foreseeable(matches: pl.DataFrame, day: date) -> pl.Series:
     for season in seasons:
         league, start = season["league"][0], season["date"][0]
         is_next = league not in under_way and start < horizon
-        if start < day or (is_next and _is_settled(season, rows, settling)):
+        if start < day or (is_next and _is_settled(season, rows, settling, day)):
             for index in compress(season["index"], _known_pairings(season, day)):
                 known[index] = True
         under_way.add(league)
@@ -53,15 +57,23 @@ def _settling(rows: pl.DataFrame, day: date) -> dict[str, date]:
     return dict(teams.group_by("team").agg(pl.col("end").min()).rows())
 
 
-def _is_settled(season: pl.DataFrame, rows: pl.DataFrame, settling: dict[str, date]) -> bool:
-    """No team that is new to this league has yet to qualify, or to finish in another division."""
+def _is_settled(
+    season: pl.DataFrame, rows: pl.DataFrame, settling: dict[str, date], day: date
+) -> bool:
+    """No team that is new to this league has yet to qualify, finish elsewhere or win a play-off."""
     start, league = season["date"][0], season["league"][0]
-    teams = {*season["home"], *season["away"]}
-    busy = {team for team in teams if settling.get(team, start) < start}
-    if not busy:
-        return True
     last = rows.filter(pl.col("date") < start, league=league).filter(season=pl.col("season").last())
-    return busy <= {*last["home"], *last["away"]}
+    new = {*season["home"], *season["away"]} - {*last["home"], *last["away"]}
+    if any(settling.get(team, start) < start for team in new):
+        return False
+    return (
+        not new or last.is_empty() or day >= min(_after_play_offs(last["date"][-1]), start - _EVE)
+    )
+
+
+def _after_play_offs(end: date) -> date:
+    july = date(end.year + (end.month >= _JULY), _JULY, 1)
+    return min(end + _PLAY_OFFS, max(july, end + _LATE_PLAY_OFFS))
 
 
 def _known_pairings(season: pl.DataFrame, day: date) -> list[bool]:

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from formbook.matches.competition import races
 from formbook.matches.leagues.standings import LEAD, appearances
 from formbook.matches.model import Model
 from formbook.matches.present import MATCH, NO_LEAGUE
 from formbook.matches.reading.names.leagues import UNNAMED
 from formbook.matches.results import PLAYED, teams_in
 from formbook.messages import chance
-from formbook.report import races, season_figures
+from formbook.report import season_figures
 from formbook.report.across_leagues import full_name
-from formbook.report.certainty import settled
 from formbook.report.rounds import Tie, columns_of, scores_of
 from formbook.report.stories import Story
 from formbook.report.theme import Sketch, sketch_of
@@ -94,7 +94,7 @@ class League:
         )
 
     def is_settled(self, team: Row, race: str) -> bool:
-        return (team["team"], race) in self._settled
+        return self.story is not None and self.story.outlook.is_settled(team["team"], race)
 
     def chance(self, team: Row, race: str) -> str:
         """A tick or a dash only for what is settled."""
@@ -134,13 +134,7 @@ class League:
 
     @cached_property
     def bracket(self) -> list[list[Tie]]:
-        if not self.story:
-            return []
-        outlook = self.story.outlook
-        met = self.story.season.later.filter(PLAYED)["home", "away"].rows()
-        if outlook.importance is not None:
-            met += outlook.importance["home", "away"].rows()
-        return columns_of(outlook, met)
+        return columns_of(self.story.outlook) if self.story else []
 
     def scores(self, tie: Tie) -> list[str]:
         """Blank where the two teams meet in two rounds, as their matches could be of either."""
@@ -148,10 +142,6 @@ class League:
         if not self.story or not tie.pair or ties[frozenset(tie.pair)] > 1:
             return ["", ""]
         return scores_of(tie.pair, self.story.season.later.filter(PLAYED))
-
-    @cached_property
-    def _settled(self) -> set[tuple[str, str]]:
-        return settled(self.story) if self.story else set()
 
 
 def leagues_of(model: Model, history: pl.DataFrame, stories: dict[str, Story]) -> list[League]:

@@ -9,6 +9,7 @@ import polars as pl
 
 from formbook.matches.backtesting.record import Backtest
 from formbook.matches.backtesting.run import FitOptions, backtest
+from formbook.matches.competition import races
 from formbook.matches.competition.rulebook import RulesChoice
 from formbook.matches.fitting.fit import ModelChoice, as_results, fit, saved_parameters
 from formbook.matches.inspection import cautions
@@ -16,7 +17,7 @@ from formbook.matches.model import Model
 from formbook.matches.results import PLAYED
 from formbook.matches.sample import Sample
 from formbook.messages import InputError, each_notice_once, no_progress, notice, notices_given
-from formbook.report import match_figures, model_figures, races
+from formbook.report import match_figures, model_figures
 from formbook.report.across_leagues import full_name, rankings
 from formbook.report.league_view import leagues_of
 from formbook.report.page import render, without_folders

@@ -1,7 +1,5 @@
 """A bracket laid out for drawing: columns of ties, each beside the ties that feed it."""
 
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -32,19 +30,13 @@ class Tie:
         return tuple(team for side in self.sides for team in side.chances) if is_known else None
 
 
-def columns_of(outlook: Outlook, meetings: Iterable[tuple[str, str]] = ()) -> list[list[Tie]]:
-    """Stages that follow each other and share no team, as two conferences' do, share a column.
-
-    `meetings` are the matches of these stages that the data has, in order.
-    """
+def columns_of(outlook: Outlook) -> list[list[Tie]]:
+    """Stages that follow each other and share no team, as two conferences' do, share a column."""
     columns: list[list[Tie]] = []
-    pairs = list({frozenset(pair): pair for pair in meetings}.values())
     for stage in outlook.bracket.partition_by("stage", maintain_order=True):
         ties = _ties(stage)
-        if not outlook.table_is_open:
-            _as_drawn(ties, pairs)
-            sides = Counter(team for tie in ties for side in tie.sides for team in side.chances)
-            ties = [_pooled(stage, 2 * len(ties))] if max(sides.values()) > 1 else ties
+        if not outlook.table_is_open and stage["team"].is_duplicated().any():
+            ties = [_pooled(stage, 2 * len(ties))]
         if columns and not any(it.teams & set(stage["team"]) for it in columns[-1]):
             columns[-1] += ties
         else:
@@ -67,21 +59,6 @@ def _pooled(stage: pl.DataFrame, places: int) -> Tie:
     """A round that is still to be drawn or seeded, as each team's chance of being in it."""
     totals = stage.group_by("team").agg(pl.col("p").sum().round(9)).sort(-pl.col("p"), "team")
     return Tie(stage["stage"][0], [Side(dict(totals.rows()), places)])
-
-
-def _as_drawn(ties: list[Tie], pairs: list[tuple[str, str]]) -> None:
-    """After a draw, the runs agree on a tie's teams but not on its place. Fix it in one."""
-    for tie in ties:
-        one, other = (side.chances for side in tie.sides)
-        for pair in pairs:
-            order = pair if pair[0] in one and pair[1] in other else pair[::-1]
-            placed = {team for it in ties if it is not tie for team in it.pair or ()}
-            if order[0] in one and order[1] in other and placed.isdisjoint(pair):
-                tie.sides = [Side({team: 1.0}) for team in order]
-                pairs.remove(pair)
-                break
-        if len(tie.teams) == 2 and not tie.pair:
-            tie.sides = [Side({team: 1.0}) for team in sorted(tie.teams)]
 
 
 def _leads_to(tie: Tie, following: list[Tie]) -> int:

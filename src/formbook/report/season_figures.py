@@ -3,12 +3,12 @@
 import polars as pl
 
 from formbook.matches.competition.outlook import Outlook
+from formbook.matches.competition.races import largest_moves, race_name
 from formbook.matches.competition.rules import column_for
 from formbook.messages import InputError
 from formbook.report.across_leagues import full_name
 from formbook.report.charts import bar_chart, bars, dot_chart, dots, heat_map, percent, percents
 from formbook.report.match_figures import one_league
-from formbook.report.races import largest_moves, race_name
 from formbook.report.theme import (
     BLUE,
     OUTCOMES,

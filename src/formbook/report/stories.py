@@ -1,14 +1,19 @@
 """Each league's season as a page tells it: the odds now, last week and on earlier days."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
 
 import polars as pl
 
 from formbook.matches.competition.fixtures import NoTable
-from formbook.matches.competition.history import by_date, earlier_odds, fitted_before, with_changes
+from formbook.matches.competition.history import (
+    earlier_outlooks,
+    fitted_before,
+    with_changes,
+    with_history,
+)
 from formbook.matches.competition.outlook import Outlook
 from formbook.matches.competition.rulebook import RulesChoice
 from formbook.matches.competition.season import Season
@@ -98,17 +103,16 @@ def stories(
 
     # The parameters stay today's, so that only the week's results move the odds.
     since, runs = dates[-1] - _WEEK, now[0].runs
-    week_ago = earlier_odds(model, {it.season: [since] for it in under_way}, runs, seed, jobs)
+    week_ago = earlier_outlooks(model, {it.season: [since] for it in under_way}, runs, seed, jobs)
     shared = _mornings(under_way, dates[0])
     days = {it.season: _within(it, shared) for it in under_way}
     earlier = fitted_before(shared[0], earlier, seed, jobs) if shared else earlier
-    past = earlier_odds(earlier, days, min(runs, _RUNS_A_DAY), seed, jobs, progress)
+    past = earlier_outlooks(earlier, days, min(runs, _RUNS_A_DAY), seed, jobs, progress)
     for story in under_way:
-        history = by_date(past[story.season] | {dates[-1] + _DAY: story.outlook.odds})
-        story = replace(story, outlook=replace(story.outlook, history=history))
-        if before := week_ago[story.season]:
-            story = replace(story, outlook=with_changes(story.outlook, before[since]), since=since)
-        found[story.outlook.league] = story
+        outlook = with_history(story.outlook, past[story.season], dates[-1] + _DAY)
+        if before := week_ago[story.season].get(since):
+            outlook = with_changes(outlook, before)
+        found[outlook.league] = Story(outlook, story.newest, since if before else None)
     return found
 
 

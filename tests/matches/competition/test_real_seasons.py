@@ -1,6 +1,7 @@
 """Formats against what really happened."""
 
 from datetime import date, timedelta
+from itertools import pairwise
 
 import polars as pl
 import pytest
@@ -179,6 +180,40 @@ def test_the_champions_league_phase_gives_the_top_8_and_the_play_offs(real_data,
     assert sure(odds, "p_playoffs") - top_8 == playing_off
     final = fb.simulate(on(results), runs=500)
     assert sure(final, "p_final") == set(results.matches["home", "away"].row(-1))
+
+
+@pytest.mark.parametrize(("day", "known"), [("2025-02-13", 8), ("2025-04-10", 20), (None, 23)])
+def test_each_drawn_tie_has_one_place_in_the_bracket(real_data, on, day, known):
+    model = on(read(real_data / "openfootball-more/2024-25/uefa.cl.json"), day)
+    (outlook,) = fb.outlooks(model, runs=300)
+    ties = pairings(outlook, outlook.bracket["stage"].to_list())
+    real = set(map(frozenset, model.results.matches[144:]["home", "away"].rows()))
+    assert (len(ties), set(map(frozenset, ties)) <= real) == (known, True)
+    certain = outlook.bracket.filter(p=1)
+    stages = [own for own in certain.partition_by("stage") if own["stage"][0] != "Play-offs"]
+    for earlier, later in pairwise(stages):  # the winner of tie n takes the nth side
+        for side, team in enumerate(later["team"], 1):
+            assert team in earlier.filter(tie=side)["team"]
+    position = dict(outlook.odds["team", "position"].rows())
+    for place, team in certain.filter(pl.col("place").str.contains("-"))["place", "team"].rows():
+        assert str(position[team]) in place.split("-")
+
+
+@pytest.mark.parametrize(
+    ("day", "clinched", "out"),
+    [
+        ("2024-11-27", set(), set()),
+        ("2024-12-10", {"KC", "DET"}, {"NYG", "LV"}),  # BUF and PHI too, but not on wins alone
+    ],
+)
+def test_nfl_berths_are_clinched_before_the_table_ends(nfl, day, clinched, out):
+    parameters, results = nfl
+    model = fb.Model(parameters, fb.Results(results.matches.filter(season="2024")).as_of(day))
+    (outlook,) = fb.outlooks(model, runs=50)
+    settled = [team for team in outlook.odds["team"] if outlook.is_settled(team, "p_playoffs")]
+    through = sure(outlook.odds, "p_playoffs")
+    assert set(settled) & through == clinched
+    assert set(settled) - through >= out
 
 
 def test_mls_has_first_place_and_no_title_or_relegation(real_data, on):

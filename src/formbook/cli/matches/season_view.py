@@ -7,50 +7,47 @@ import polars as pl
 
 from formbook.cli.output import table
 from formbook.matches.competition.outlook import Outlook
+from formbook.matches.competition.races import in_order, largest_moves, main_races, race_name
 from formbook.matches.leagues.naming import heading
 from formbook.messages import chance, counted
 
 _MOVERS, _LINES, _MATCHES = 10, 6, 20  # shown at most
-_WORTH_SHOWING = 0.005
 
 
 def blocks(outlook: Outlook, since: str | None, positions: bool) -> Iterator[str]:
-    rows = outlook.odds
-    if rows["group"].count() and (outlook.has_table or outlook.title != "final"):
-        rows = rows.sort(
-            "group", "group_position" if rows["played"].sum() else pl.int_range(pl.len())
-        )
-    elif outlook.has_table and rows["played"].sum():
-        rows = rows.sort("position")
+    rows = _in_table_order(outlook)
     yield "\n".join([_odds(outlook, rows), *outlook.rules, *outlook.caveats])
     if positions:
-        yield _positions(rows)
+        yield _positions(outlook, rows)
     if since and "change_1" in rows.columns:
         yield _movers(outlook, since)
     if outlook.history is not None:
-        yield from (_history(outlook.history, race) for race in _main_races(outlook))
+        yield from (_history(outlook, outlook.history, race) for race in main_races(outlook))
     if outlook.importance is not None:
         yield _importance(outlook, outlook.importance)
 
 
-def _share_of_runs(share: float | None) -> str:
-    """What happened in no run or in every run is marked apart."""
-    return "" if share is None else "-" if share == 0 else "100%" if share == 1 else chance(share)
+def _in_table_order(outlook: Outlook) -> pl.DataFrame:
+    """Before the first match, and in a tournament, the likeliest come first."""
+    rows, has_begun = outlook.odds, outlook.odds["played"].sum() > 0
+    if rows["group"].count() and (outlook.has_table or outlook.title != "final"):
+        return rows.sort(["group", "group_position"] if has_begun else "group", maintain_order=True)
+    return rows.sort("position") if outlook.has_table and has_begun else rows
 
 
-def _header(race: str) -> str:
-    name = race.removeprefix("p_").replace("_final", "-final").replace("_", " ")
-    return {"1": "First", "division": "Win division"}.get(name, name.capitalize())
+def _chances(outlook: Outlook, rows: pl.DataFrame, race: str) -> list[str]:
+    return [_chance(outlook, team, race, p) for team, p in rows["team", race].rows()]
 
 
-def _races(outlook: Outlook) -> list[str]:
-    """A title that is won in a final comes after the rounds that lead to it."""
-    last = ["p_title", "p_relegation"] if outlook.title == "final" else []
-    return sorted(outlook.races, key=lambda race: race in last)
+def _chance(outlook: Outlook, team: str, race: str, p: float | None) -> str:
+    """`100%` and `-` only for what is settled."""
+    if p is not None and outlook.is_settled(team, race):
+        return "100%" if p else "-"
+    return _unsettled(p)
 
 
-def _main_races(outlook: Outlook) -> list[str]:
-    return [outlook.races[0], *(it for it in ("p_promoted", "p_relegation") if it in outlook.races)]
+def _unsettled(p: float | None) -> str:
+    return "" if p is None else chance(p)
 
 
 def _odds(outlook: Outlook, rows: pl.DataFrame) -> str:
@@ -75,8 +72,8 @@ def _odds(outlook: Outlook, rows: pl.DataFrame) -> str:
     elif outlook.table_is_open and outlook.has_table:
         shown["Expected"] = "expected_points"
         shown["80% range"] = pl.concat_str("points_low", "points_high", separator="–")
-    for race in _races(outlook):
-        shown[_header(race)] = pl.Series([_share_of_runs(p) for p in rows[race]])
+    for race in in_order(outlook):
+        shown[race_name(race)] = pl.Series(_chances(outlook, rows, race))
 
     state = "finished, so this is the final table"
     if listed + added:
@@ -88,42 +85,34 @@ def _odds(outlook: Outlook, rows: pl.DataFrame) -> str:
     return table(rows.select(**shown), title, **{"Expected": ".1f", "Expected wins": ".1f"})
 
 
-def _positions(rows: pl.DataFrame) -> str:
+def _positions(outlook: Outlook, rows: pl.DataFrame) -> str:
     shown = {"Team": rows["team"].to_list()}
-    for places in rows.select(pl.col(r"^p_\d+$")):
-        shown[places.name[2:]] = [_share_of_runs(p).rstrip("%") for p in places]
+    for place in rows.select(r"^p_\d+$").columns:
+        shown[place[2:]] = [it.rstrip("%") for it in _chances(outlook, rows, place)]
     return table(pl.DataFrame(shown), "Chance of each position, %")
 
 
 def _movers(outlook: Outlook, since: str) -> str:
-    moves = [
-        (row["team"], _header(race), row[race] - change, row[race], 100 * change)
-        for row in outlook.odds.iter_rows(named=True)
-        for race in _races(outlook)
-        if abs(change := row.get(f"change_{race[2:]}") or 0) >= _WORTH_SHOWING
-    ]
-    if not moves:
-        return f"No chance has moved by half a point since {since}."
-    largest = sorted(moves, key=lambda move: -abs(move[-1]))[:_MOVERS]
     rows = [
-        {"Team": team, "Race": race, "Then": _share_of_runs(round(then, 9))}
-        | {"Now": _share_of_runs(now), "Change": change}
-        for team, race, then, now, change in sorted(largest, key=lambda move: -move[-1])
+        {"Team": team, "Race": race_name(race), "Then": chance(now - change)}
+        | {"Now": _chance(outlook, team, race, now), "Change": 100 * change}
+        for team, race, now, change, _ in largest_moves(outlook, _MOVERS).rows()
     ]
+    if not rows:
+        return f"Since {since}, no chance has moved by more than the noise of the runs."
     return table(rows, f"Who rose and fell since {since}, in percentage points", Change="+.0f")
 
 
-def _history(history: pl.DataFrame, race: str) -> str:
+def _history(outlook: Outlook, history: pl.DataFrame, race: str) -> str:
     """The teams that were ever the likeliest."""
     peaks = history.group_by("team").agg(peak=pl.col(race).max(), mean=pl.col(race).mean())
     teams = peaks.sort("peak", "mean", "team", descending=[True, True, False])["team"][:_LINES]
-    days = history.select(Round="round", Date="date").unique(maintain_order=True)
-    chances = {(day, team): p for day, team, p in history.select("round", "team", race).rows()}
-    lines = [
-        pl.Series(f"{team} ", [_share_of_runs(chances.get((day, team))) for day in days["Round"]])
-        for team in teams
-    ]
-    return table(days.hstack(lines), f"{_header(race)}, after each round")
+    shown = history.select(Round="round", Date="date").unique(maintain_order=True)
+    for team in teams:
+        days = history.filter(team=team)["date", race].rows()
+        line = [_chance(outlook.earlier.get(day, outlook), team, race, p) for day, p in days]
+        shown = shown.hstack([pl.Series(f"{team} ", line)])  # even one that is called Date
+    return table(shown, f"{race_name(race)}, after each round")
 
 
 def _importance(outlook: Outlook, matches: pl.DataFrame) -> str:
@@ -135,9 +124,9 @@ def _importance(outlook: Outlook, matches: pl.DataFrame) -> str:
     rows = [
         {"Date": row["date"] and row["date"].strftime("%a %d %b")}
         | {"Home": row["home"], "Away": row["away"], "Importance": 100 * row["importance"]}
-        | {"Most at stake": row["team"] and f"{row['team']}: {_header(row['race']).lower()}"}
-        | {"Now": _share_of_runs(row["p_now"])}
-        | {key: _share_of_runs(row[it]) for key, it in results.items() if matches[it].count()}
+        | {"Most at stake": row["team"] and f"{row['team']}: {race_name(row['race']).lower()}"}
+        | {"Now": _unsettled(row["p_now"])}
+        | {key: _unsettled(row[it]) for key, it in results.items() if matches[it].count()}
         for row in matches.head(_MATCHES).iter_rows(named=True)
     ]
     legend = "Importance is the chance that is expected to change hands, in points, over all races."

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from formbook.matches.competition.play import AWAY, HOME, OVERTIME, Scorelines
+from formbook.matches.competition.rules import Worth
 from formbook.numerics.compile import inline, kernel
 
 Teams = NDArray[np.int16]
@@ -18,15 +19,6 @@ Teams = NDArray[np.int16]
 POINTS, MATCHES, WINS, SCORED, CONCEDED, TOTALS = range(6)  # what is added up for each team
 Totals = NDArray[np.int32]
 """[POINTS to CONCEDED, team or seat, run]"""
-
-
-class Worth(NamedTuple):
-    """The points for each kind of result."""
-
-    win: int
-    draw: int
-    overtime_win: int
-    overtime_loss: int
 
 
 class Schedule(NamedTuple):

@@ -42,18 +42,18 @@ def fitted_before(day: date, model: Model, seed: int, jobs: int | None) -> Model
     return Model(earlier.parameters, model.results)
 
 
-def earlier_odds(
+def earlier_outlooks(
     model: Model,
     days: Mapping[Season, Sequence[date]],
     runs: int,
     seed: int,
     jobs: int | None,
     progress: Progress = no_progress,
-) -> dict[Season, dict[date, pl.DataFrame]]:
-    """Each season's odds on the mornings of its days, in order, but for those that had none."""
+) -> dict[Season, dict[date, Outlook]]:
+    """Each season on the mornings of its days, in order, but for those with no odds."""
     first = model.results.matches.select(pl.col("date").filter(PLAYED).min()).item()
     every = sorted({day for own in days.values() for day in own if day > first})
-    found: dict[Season, dict[date, pl.DataFrame]] = {season: {} for season in days}
+    found: dict[Season, dict[date, Outlook]] = {season: {} for season in days}
     if not every:
         return found
     rewind, by_league = Rewind(model, every), {season.league: season for season in days}
@@ -70,12 +70,12 @@ def earlier_odds(
         played = pool.map(play, every) if len(every) > 1 else [play(every[0], pool.map)]
         for done, (day, outlooks) in enumerate(zip(every, played, strict=True), 1):
             for outlook in outlooks:
-                found[by_league[outlook.league]][day] = outlook.odds
+                found[by_league[outlook.league]][day] = outlook
             progress(done, len(every))
     return found
 
 
-def with_history(
+def with_rounds(
     model: Model, now: list[Outlook], seed: int, jobs: int | None, progress: Progress
 ) -> list[Outlook]:
     """With the odds before the season and after each round. The last are today's."""
@@ -94,30 +94,33 @@ def with_history(
         # One fit, on the matches before the first of these days, serves them all.
         model = fitted_before(min(starts), model, seed, jobs)
     runs = min(max(now[0].runs // _FEWER, FEWEST_RUNS), now[0].runs)
-    earlier, found = earlier_odds(model, past, runs, seed, jobs, progress), []
+    earlier, found = earlier_outlooks(model, past, runs, seed, jobs, progress), []
     for outlook in now:
-        days, odds = mornings[outlook.basis], earlier[outlook.basis]
-        if lacking := [str(day) for day in past[outlook.basis] if day not in odds]:
+        days, own = mornings[outlook.basis], earlier[outlook.basis]
+        if lacking := [str(day) for day in past[outlook.basis] if day not in own]:
             notice(f"No odds for {outlook.basis} on {some(lacking)}: its matches were not known.")
-        history = by_date(odds | {days[-1]: outlook.odds})
-        numbers = pl.col("date").replace_strict(days, range(len(days)), return_dtype=pl.Int64)
-        found.append(replace(outlook, history=history.select(numbers.alias("round"), pl.all())))
+        number = pl.col("date").replace_strict(days, range(len(days)), return_dtype=pl.Int64)
+        found.append(with_history(outlook, own, days[-1], number.alias("round")))
     return found
 
 
-def by_date(odds: Mapping[date, pl.DataFrame]) -> pl.DataFrame:
-    """One table, which starts with the `date`."""
-    dates = pl.Series("date", [day for day, own in odds.items() for _ in range(len(own))])
-    return stacked(list(odds.values())).insert_column(0, dates)
+def with_history(
+    outlook: Outlook, earlier: Mapping[date, Outlook], today: date, *labels: pl.Expr
+) -> Outlook:
+    """The table of the history starts with any `labels`, and then the `date`."""
+    days = {**earlier, today: outlook}
+    dates = pl.Series("date", [day for day, it in days.items() for _ in range(len(it.odds))])
+    history = stacked([it.odds for it in days.values()]).insert_column(0, dates)
+    return replace(outlook, history=history.select(*labels, pl.all()), earlier=earlier)
 
 
-def with_changes(outlook: Outlook, before: pl.DataFrame) -> Outlook:
+def with_changes(outlook: Outlook, before: Outlook) -> Outlook:
     """With how far its odds have moved from those of an earlier day."""
     names = dict.fromkeys(["expected_points", "p_1", *outlook.races])
     changes = {
         f"change_{it.removeprefix('p_')}": pl.col(it) - pl.col(f"{it}_right") for it in names
     }
-    joined = outlook.odds.join(before["team", *names], "team", "left", maintain_order="left")
+    joined = outlook.odds.join(before.odds["team", *names], "team", maintain_order="left")
     return replace(outlook, odds=joined.select(*outlook.odds.columns, **changes))
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from formbook.matches.competition.odds import Counts, Odds
+from formbook.matches.competition.counts import Counts, Tally
 
 SCHEMA = {"date": pl.Date, "league": pl.String, "home": pl.String, "away": pl.String}
 SCHEMA |= {"importance": pl.Float64, "team": pl.String, "race": pl.String}
@@ -14,17 +14,17 @@ _BEYOND_CHANCE = 3  # standard errors, within which a move is only the noise of 
 _FEWEST_RUNS = 100  # with a result, for the odds that follow it to be given
 
 
-def importance(odds: Odds, counts: Counts) -> pl.DataFrame:
+def importance(tally: Tally, counts: Counts) -> pl.DataFrame:
     """A row for each match, most important first, with the one chance that it moves most.
 
     Importance is the chance that is expected to change hands, added over the races that matter.
     """
-    season, now = odds.stages.season, counts.races / counts.runs
+    season, now = tally.stages.season, counts.races / counts.runs
     # Later rounds would count one stake many times, so only the next to be settled is kept.
-    unsettled = [it for it in odds.steps if (now[odds.races.index(it)] % 1).any()]
-    matters = np.array([it not in unsettled[1:] for it in odds.races], bool)[:, None]
+    unsettled = [it for it in tally.steps if (now[tally.races.index(it)] % 1).any()]
+    matters = np.array([it not in unsettled[1:] for it in tally.races], bool)[:, None]
     rows: list[tuple[Any, ...]] = []
-    for match, runs, won in zip(odds.coming, counts.results, counts.races_by_result, strict=True):
+    for match, runs, won in zip(tally.coming, counts.results, counts.races_by_result, strict=True):
         expected = runs[:, None, None] * now  # [result, race, team]
         gaps = np.abs(won - expected)
         is_real = (gaps**2 > _BEYOND_CHANCE**2 * expected * (1 - now)).any(axis=0)
@@ -37,7 +37,7 @@ def importance(odds: Odds, counts: Counts) -> pl.DataFrame:
             w / n if n >= _FEWEST_RUNS else None
             for w, n in zip(won[:, race, team], runs, strict=True)
         ]
-        stake = (season.teams[team], odds.races[race].removeprefix("p_"), now[race, team])
+        stake = (season.teams[team], tally.races[race].removeprefix("p_"), now[race, team])
         rows.append((match.date, season.league, *match[1:], moved.sum() / 2, *stake, *given))
     found = pl.DataFrame(rows, SCHEMA, orient="row")
     return found.sort("importance", descending=True, maintain_order=True)

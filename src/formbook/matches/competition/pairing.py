@@ -5,12 +5,12 @@ from itertools import product
 
 import numpy as np
 
+from formbook.matches.competition.first_table import FirstTable
 from formbook.matches.competition.games import Teams
 from formbook.matches.competition.places import Places, Slot, allocation
 from formbook.matches.competition.rules import Rules, Stage
 from formbook.matches.competition.runs import Runs
 from formbook.matches.competition.table import ordered
-from formbook.matches.competition.table_stages import FirstTable
 from formbook.matches.competition.tiebreaks import steps
 from formbook.messages import InputError
 
@@ -44,17 +44,23 @@ class Pairing:
         pots: dict[tuple[Slot, ...], list[int]] = defaultdict(list)
         for side, slots in enumerate(options):
             pots[slots].append(side)
-        self._best = [side for side, slots in enumerate(options) if slots[0].among]
+        # The sides for the best of one place across groups, such as the best thirds.
+        self.best = [side for side, slots in enumerate(options) if slots[0].among]
         self._pots = {slots: sides for slots, sides in pots.items() if not slots[0].among}
         self.slots = [slot for slots in self._pots for slot in slots]
         if len(set(self.slots)) != len(self.slots) or any(
             len(slots) != len(sides) for slots, sides in self._pots.items()
         ):
             raise InputError("each of its teams must have exactly one place in its ties")
+        self.feeders = {  # by side, the one place that it takes its team from, if it has one
+            sides[0]: slots[0]
+            for slots, sides in self._pots.items()
+            if len(slots) == 1 and self._kind == "in_order"
+        }
         self.is_fixed = self._kind != "draw" and all(len(slots) == 1 for slots in self._pots)
-        if self._best:
-            best = [options[side][0] for side in self._best]
-            self._candidates = [Slot(group, best[0].place) for group in self._groups]
+        if self.best:
+            best = [options[side][0] for side in self.best]
+            self.candidates = [Slot(group, best[0].place) for group in self._groups]
             among = tuple(slot.among for slot in best)
             self._allocation = allocation(tuple(self._groups), among, stage.allocation)
             self._steps = steps(rules.across or rules.tiebreaks)
@@ -64,8 +70,8 @@ class Pairing:
         for slots, own in self._pots.items():
             teams = runs.teams_in(list(slots))
             sides[own] = runs.rng.permuted(teams, axis=0) if len(slots) > 1 else teams
-        if self._best:
-            sides[self._best] = self._best_placed(runs)
+        if self.best:
+            sides[self.best] = self._best_placed(runs)
         if self._kind == "draw":
             return runs.rng.permuted(sides, axis=0)
         if self._kind == "seeded":
@@ -77,8 +83,8 @@ class Pairing:
         return sides
 
     def _best_placed(self, runs: Runs) -> Teams:
-        candidates, standing = runs.teams_in(self._candidates), self._first.standing(runs)
-        best = ordered(candidates, standing, runs.games, self._steps)[: len(self._best)]
+        candidates, standing = runs.teams_in(self.candidates), self._first.standing(runs)
+        best = ordered(candidates, standing, runs.games, self._steps)[: len(self.best)]
         groups = self._allocation[(1 << standing.group[best]).sum(axis=0)]
         return np.take_along_axis(candidates, groups.T, axis=0)
 

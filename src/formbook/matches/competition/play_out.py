@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 import numpy as np
 import polars as pl
 
+from formbook.matches.competition.certainty import ENOUGH_FOR_LOTS
+from formbook.matches.competition.counts import Counts, Tally
 from formbook.matches.competition.fixtures import NoTable
-from formbook.matches.competition.odds import Counts, Odds
 from formbook.matches.competition.outlook import Outlook, outlook_of
 from formbook.matches.competition.play import plan
 from formbook.matches.competition.runs import Coming
@@ -24,7 +25,6 @@ RUNS = 100_000
 MOST_RUNS = 10_000_000
 MOST_MATCHES = 10**11  # played in all runs of all leagues: about a quarter of an hour on one core
 FEWEST_RUNS = 1_000
-ENOUGH_FOR_LOTS = 30  # runs, for what is left to lots to fall both ways
 _USUAL_MATCHES = 2 * 10**9  # above which the default is fewer runs
 _A_TEAM, _A_LEAGUE = 10, 100  # the matches that cost as much as one of these does in a run
 _BATCH, _BATCH_MATCHES = 2_000, 4_000_000  # at most; each has its own random stream
@@ -59,9 +59,9 @@ def play_out(
         except NoTable as refusal:
             refusals.append(str(refusal))
             continue
-        odds = Odds(stages, with_importance)
-        counts = _count(odds, runs, seed, mapper, show)
-        found.append(outlook_of(odds, counts, runs, with_importance))
+        tally = Tally(stages, with_importance)
+        counts = _count(tally, runs, seed, mapper, show)
+        found.append(outlook_of(tally, counts, runs, with_importance))
     return found, refusals
 
 
@@ -88,14 +88,14 @@ def _runs(asked: int | None, every: list[Stages]) -> int:
 
 
 def _count(
-    odds: Odds, runs: int, seed: int, mapper: Mapper, progress: Callable[[int], None]
+    tally: Tally, runs: int, seed: int, mapper: Mapper, progress: Callable[[int], None]
 ) -> Counts:
-    stages = odds.stages
+    stages = tally.stages
     size = min(max(_BATCH_MATCHES // max(len(stages.season.played) + stages.left, 1), 1), _BATCH)
 
     def batch(first: int) -> Counts:
         rng = generator(seed, "season", stages.season.league, first)
-        return odds.count(stages.play(rng, min(size, runs - first)))
+        return tally.count(stages.play(rng, min(size, runs - first)))
 
     total = batch(0)
     is_over = not stages.left and total.runs >= ENOUGH_FOR_LOTS

@@ -1,19 +1,20 @@
 """A stage that is a round of ties, with those that the later rows have already settled."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from formbook.matches.competition.first_table import FirstTable
 from formbook.matches.competition.games import Teams
 from formbook.matches.competition.groups import teams_named
 from formbook.matches.competition.pairing import Pairing
 from formbook.matches.competition.pairs import Pairs
-from formbook.matches.competition.places import Places
+from formbook.matches.competition.places import Places, Slot
 from formbook.matches.competition.real_ties import RealTie, SoFar, next_ties
 from formbook.matches.competition.rules import Stage
 from formbook.matches.competition.runs import Coming, Runs
 from formbook.matches.competition.season import Season
-from formbook.matches.competition.table_stages import FirstTable
 from formbook.matches.competition.tie import Ties, grounds
 
 
@@ -34,8 +35,10 @@ class Round:
         self.real: list[RealTie] = []
         self.sure: set[frozenset[str]] = set()  # the pairs that are listed, or meet in every run
         self.coming: list[Coming] = []
+        self._known: list[tuple[int, int]] = []  # the pairs that meet in every run
+        self._shown: dict[int, int] = {}  # by side, those of their teams that runs put elsewhere
         self._pins: list[tuple[int, int]] = []  # the team whose place is surer, and its opponent
-        self._progress: NDArray[np.int16] | None = None  # [field of SoFar, team, opponent]
+        self._progress = np.zeros((0, 0, 0), np.int16)  # [field of SoFar, team, opponent]
 
     @property
     def left(self) -> int:
@@ -72,27 +75,50 @@ class Round:
 
     def take_stock(self) -> None:
         size = len(self._teams)
-        self._progress = np.zeros((len(SoFar._fields), size, size), np.int16) if self.real else None
+        self._progress = np.zeros((len(SoFar._fields), size, size), np.int16)
         for tie in self.real:
-            assert self._progress is not None
             first, second = self._pair(tie)
             played, *signed = self._standing(tie)
             self._progress[:, first, second] = played, *signed
             self._progress[:, second, first] = played, *(-value for value in signed)
 
     def watch(self, probe: Runs) -> None:
-        """Note the ties that are the same in every run, and still open."""
+        """Note the ties that are the same in every run, and which of them are still open."""
         sides = probe.entered[self.stage.name]
         pairs = np.minimum(sides[0::2], sides[1::2]).astype(np.intp) * probe.size
         codes, counts = np.unique(pairs + np.maximum(sides[0::2], sides[1::2]), return_counts=True)
+        self._known = [divmod(code, probe.size) for code in codes[counts == probe.count].tolist()]
         real = {frozenset([tie.first, tie.second]): tie for tie in self.real}
-        for code in codes[counts == probe.count].tolist():
-            names = [self._teams[team] for team in divmod(code, probe.size)]
+        for pair in self._known:
+            names = [self._teams[team] for team in pair]
             tie = real.get(frozenset(names))
             if not tie:
                 self.coming.append(Coming(None, *self._first_match(names, probe)))
             elif not self._is_over(tie):
                 self.coming.append(Coming(*tie.next_match(self._grounds)))
+
+    def place_known_ties(self, probe: Runs, ties_of: Mapping[int, int]) -> list[tuple[Slot, int]]:
+        """Give each known tie one place in the bracket, where a draw leaves that to chance.
+
+        `ties_of` has the ties that later rounds say their teams have won. Returns the places that
+        this round's teams have then come from.
+        """
+        sides = probe.entered[self.stage.name]
+        shown = sides[:, :1].copy()
+        for team, tie in ties_of.items():
+            if team in shown and team in sides[2 * tie : 2 * tie + 2]:
+                _move_tie(shown, team, 2 * tie + int((shown == team).argmax()) % 2)
+        known = {team for pair in self._known for team in pair}
+        found = {side: team for side, team in enumerate(shown[:, 0].tolist()) if team in known}
+        self._shown = {side: it for side, it in found.items() if (sides[side] != it).any()}
+        return [(slot, found[side]) for side, slot in self.pairing.feeders.items() if side in found]
+
+    def as_shown(self, runs: Runs) -> Teams:
+        """The sides of each run, with the known ties in their places."""
+        sides = runs.entered[self.stage.name].copy()
+        for side, team in self._shown.items():
+            _move_tie(sides, team, side)
+        return sides
 
     def _first_match(self, names: list[str], probe: Runs) -> list[str]:
         """The home and away teams of a tie that no row lists."""
@@ -116,9 +142,7 @@ class Round:
         runs.entered[name] = sides
         seeds = runs.seed.take(runs.cells(sides))
         first, second, is_higher = sides[0::2], sides[1::2], seeds[0::2] <= seeds[1::2]
-        now = SoFar(0, 0, 0, 0, 0)
-        if self._progress is not None:
-            now = SoFar(*self._progress[:, first, second])
+        now = SoFar(*self._progress[:, first, second]) if self.real else SoFar(0, 0, 0, 0, 0)
         hosts = (now.is_host > 0) | (
             (now.is_host == 0) & (is_higher | (self.ground != "higher_seed"))
         )
@@ -159,6 +183,14 @@ class Round:
         return bool(
             now.played == most or (self.stage.best_of > 1 and abs(now.lead) > most - now.played)
         )
+
+
+def _move_tie(sides: Teams, team: int, side: int) -> None:
+    """In each run, swap the team's tie with the one at `side`, so that the team takes that side."""
+    own, runs = np.nonzero(sides == team)
+    opponent, displaced = sides[own ^ 1, runs], sides[[side, side ^ 1]][:, runs]
+    sides[own, runs], sides[own ^ 1, runs] = displaced
+    sides[side, runs], sides[side ^ 1, runs] = team, opponent
 
 
 def _sureness(sides: Teams, team: int) -> tuple[int, int]:

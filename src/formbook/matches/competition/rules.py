@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 
@@ -20,6 +20,15 @@ _Count = Annotated[int, msgspec.Meta(ge=0)]
 _Points = Annotated[int, msgspec.Meta(ge=0, le=100)]
 _Deduction = Annotated[int, msgspec.Meta(ge=0, le=1000)]
 _Meetings = Annotated[int, msgspec.Meta(ge=0, le=MOST_MEETINGS)]
+
+
+class Worth(NamedTuple):
+    """The points for each kind of result."""
+
+    win: int
+    draw: int
+    overtime_win: int
+    overtime_loss: int
 
 
 class Stage(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -80,6 +89,11 @@ class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     relegated: _Count | None = None  # None: as many as went down before, if any did
     zones: dict[str, tuple[int, int]] = {}  # each one's first and last place
     notes: tuple[str, ...] = ()  # what the format leaves out
+
+    @property
+    def worth(self) -> Worth:
+        overtime_win = self.win if self.overtime_win is None else self.overtime_win
+        return Worth(self.win, self.draw, overtime_win, self.overtime_loss)
 
 
 def column_for(name: str) -> str:

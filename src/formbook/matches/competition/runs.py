@@ -1,5 +1,6 @@
 """A batch of runs as it passes through the stages."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
@@ -7,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from formbook.matches.competition.games import POINTS, Games, Teams
+from formbook.matches.competition.games import POINTS, Games, Teams, Totals
 from formbook.matches.competition.places import NAMED, Slot
 from formbook.matches.competition.play import Dice
+
+Flags = NDArray[np.bool_]
 
 
 class Coming(NamedTuple):
@@ -28,7 +31,7 @@ class Runs:
     lots: NDArray[np.float64]
     dice: Dice | None = None  # None leaves the coming matches unplayed
     is_today: bool = False  # whether this is the table as it stands, which lots have not touched
-    totals: NDArray[np.int32] = field(init=False)  # [POINTS to CONCEDED, team, run]
+    totals: Totals = field(init=False)
     seed: NDArray[np.int32] = field(init=False)  # its place in the last table that it was in
     games: Games = field(init=False)
     placed: dict[str, Teams] = field(default_factory=dict)  # by the source of a `Slot`
@@ -63,7 +66,7 @@ class Runs:
         cells += np.arange(self.count)
         return cells
 
-    def has(self, teams: Teams) -> NDArray[np.bool_]:
+    def has(self, teams: Teams) -> Flags:
         """Whether each team is among `teams` in each run."""
         found = np.zeros(self.lots.shape, bool)
         found.reshape(-1)[self.cells(teams)] = True
@@ -72,3 +75,10 @@ class Runs:
     def places(self, order: Teams, found: NDArray[np.int32], first: int = 0) -> None:
         """Write each team's place in `order`, counting from `first`."""
         found.reshape(-1)[self.cells(order)] = np.arange(first, first + len(order))[:, None]
+
+    def places_in(self, tables: Iterable[str]) -> NDArray[np.int32]:
+        """Each team's place, from 0, in the one of these tables that it is in."""
+        found = np.empty(self.lots.shape, np.int32)
+        for name in tables:
+            self.places(self.placed[name], found)
+        return found

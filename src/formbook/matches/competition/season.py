@@ -63,6 +63,11 @@ class Season:
     def __str__(self) -> str:
         return f"{self.league} {self.name}"
 
+    @property
+    def has_table(self) -> bool:
+        """Whether its teams are in one table, and not in groups or a knock-out."""
+        return not self.rules.groups and self.rules.meetings != 0
+
     @cached_property
     def overtime_share(self) -> float:
         """Of the matches of this season and the last."""

@@ -9,10 +9,10 @@ import polars as pl
 from formbook.matches.competition.assume import assuming, parse
 from formbook.matches.competition.fixtures import NoTable
 from formbook.matches.competition.history import (
-    earlier_odds,
+    earlier_outlooks,
     fitted_before,
     with_changes,
-    with_history,
+    with_rounds,
 )
 from formbook.matches.competition.odds import stacked
 from formbook.matches.competition.outlook import Outlook
@@ -90,7 +90,7 @@ def outlooks(
     for reason in refusals + misfits:
         notice(f"Not simulated. {reason}")
     if history:
-        found = with_history(model, found, seed, jobs, progress)
+        found = with_rounds(model, found, seed, jobs, progress)
     return _since(day, model, found, seed, jobs) if day else found
 
 
@@ -105,7 +105,7 @@ def _since(
     day: date, model: Model, now: list[Outlook], seed: int, jobs: int | None
 ) -> list[Outlook]:
     days = {it.basis: [day] for it in now}
-    then = earlier_odds(fitted_before(day, model, seed, jobs), days, now[0].runs, seed, jobs)
+    then = earlier_outlooks(fitted_before(day, model, seed, jobs), days, now[0].runs, seed, jobs)
     if not any(then.values()):
         raise InputError(f"{day} is not in a simulated season. Give a later date for --since.")
     for season in (it for it in days if not then[it]):

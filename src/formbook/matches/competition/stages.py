@@ -1,5 +1,6 @@
 """A season's stages together: built from its rules, brought up to date by its rows, and played."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -7,14 +8,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from formbook.matches.competition.first_table import FirstTable
 from formbook.matches.competition.fixtures import NoTable
+from formbook.matches.competition.later_table import LaterTable
 from formbook.matches.competition.pairs import Pairs
 from formbook.matches.competition.places import TABLE, Places
 from formbook.matches.competition.play import Dice, Plan
 from formbook.matches.competition.rounds import Round
 from formbook.matches.competition.runs import Coming, Runs
 from formbook.matches.competition.season import Season
-from formbook.matches.competition.table_stages import FirstTable, LaterTable
 from formbook.messages import InputError, counted, some
 from formbook.numerics.workers import generator
 
@@ -66,6 +68,10 @@ class Stages:
     def left(self) -> int:
         return self.first.left + sum(stage.left for stage in self.later)
 
+    @property
+    def table_is_open(self) -> bool:
+        return any(table.left for table in [self.first, *self.tables])
+
     def start(self, plan: Plan | None) -> None:
         """Find which stage each later row is in, by playing the stages up to it."""
         self._plan, season = plan, self.season
@@ -91,8 +97,11 @@ class Stages:
             probe = self._probe(len(self.later))
             if probe.agreement.min() < probe.agreement.max():
                 self._lots = probe.lots[:, probe.agreement == probe.agreement.max()]
-            for each in self.rounds:
+            ties_of: dict[str, dict[int, int]] = defaultdict(dict)
+            for each in reversed(self.rounds):
                 each.watch(probe)
+                for slot, team in each.place_known_ties(probe, ties_of[f"W {each.stage.name}"]):
+                    ties_of[slot.source][team] = slot.place
         self._check_assumed()
         self._add_caveats(strays + rows["home_score"].count())
 

@@ -14,10 +14,11 @@ from formbook.matches.competition.games import (
     WINS,
     Games,
     Teams,
-    Worth,
+    Totals,
     earned,
 )
 from formbook.matches.competition.play import AWAY, OVERTIME
+from formbook.matches.competition.rules import Worth
 from formbook.matches.competition.tiebreaks import Step
 from formbook.numerics.compile import inline, kernel, without_allocation
 from formbook.numerics.lanes import named
@@ -29,7 +30,7 @@ _FEWEST_COMMON = 4  # games, for a record in them to count
 class Standing(NamedTuple):
     """What orders teams, besides their matches."""
 
-    totals: NDArray[np.int32]  # [POINTS to CONCEDED, team, run]
+    totals: Totals
     by_record: bool  # whether points count for each match played
     unrounded: NDArray[np.float32]  # [team, run]: what rounding took from halved points
     earlier: NDArray[np.int32]  # [team, run]: its place in the last table that it was in

@@ -4,16 +4,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from formbook.matches.competition.games import Teams
 from formbook.matches.competition.pairs import Venue
 from formbook.matches.competition.play import Dice
 from formbook.matches.competition.real_ties import SoFar
 from formbook.matches.competition.rules import Stage
+from formbook.matches.competition.runs import Flags
 from formbook.matches.score_grids import EXTRA_TIME
-
-Flags = NDArray[np.bool_]
 
 _GROUNDS = {1: "H", 2: "AH", 3: "HAH", 5: "HHAAH", 7: "HHAAHAH", 9: "HHAAHAHAH"}
 

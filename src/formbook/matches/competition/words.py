@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from formbook.matches.competition.groups import teams_named
+from formbook.matches.competition.later_table import LaterTable
 from formbook.matches.competition.rounds import Round
 from formbook.matches.competition.rules import Rules
 from formbook.matches.competition.stages import Stages
-from formbook.matches.competition.table_stages import LaterTable
 from formbook.matches.competition.tiebreaks import TIEBREAKS
 from formbook.messages import counted
 

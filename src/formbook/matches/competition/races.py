@@ -1,20 +1,19 @@
-"""What teams play for, in the order and the words that pages and figures use."""
+"""What teams play for, in the order and the words that the command and the pages use."""
 
 import polars as pl
 
 from formbook.matches.competition.outlook import Outlook
 from formbook.messages import InputError
-from formbook.report.theme import sentence
 
 _NAMES = {"1": "first place", "division": "division title", "promoted": "promotion"}
-_WORTH_TELLING = 0.02  # a smaller move may be only the noise of the runs
+_NOISE = 2  # over the root of the runs, about three standard errors of a move
 
 
 def race_name(race: str) -> str:
     """`p_semi_final` is `Semi-final`."""
     key = race.removeprefix("p_")
     words = key.replace("_final", "-final").replace("playoff", "play-off").replace("_", " ")
-    return sentence(_NAMES.get(key, words))
+    return _NAMES.get(key, words).capitalize()
 
 
 def in_order(outlook: Outlook) -> list[str]:
@@ -35,8 +34,9 @@ def qualifying(outlook: Outlook) -> str | None:
 def main_races(outlook: Outlook) -> list[str]:
     """The two that most readers follow."""
     top = "p_promoted" if "p_promoted" in outlook.races else outlook.races[0]
-    other = "p_relegation" if "p_relegation" in outlook.races else qualifying(outlook)
-    other = other if outlook.table_is_open else None
+    if "p_relegation" in outlook.races:
+        return [top, "p_relegation"]
+    other = qualifying(outlook) if outlook.table_is_open else None
     return list(dict.fromkeys([top, other or top]))
 
 
@@ -48,16 +48,17 @@ def largest_moves(outlook: Outlook, top: int) -> pl.DataFrame:
     races = [race for race in races if race not in between]
     if not races:
         raise InputError("This outlook has no changes. Give `since` to formbook.outlooks.")
+    odds = outlook.odds.lazy()
     moves = pl.concat(
-        outlook.odds.select("team", race=pl.lit(race), now=race, change=f"change_{race[2:]}")
+        odds.select("team", race=pl.lit(race), now=race, change=f"change_{race[2:]}")
         for race in races
     )
     size = pl.col("change").abs()
-    moves = moves.filter(size >= _WORTH_TELLING).sort(size, descending=True, maintain_order=True)
+    moves = moves.filter(size >= _NOISE / outlook.runs**0.5)
+    moves = moves.sort(size, descending=True, maintain_order=True)
     moves = moves.unique("team", keep="first", maintain_order=True).head(top)
     moves = moves.with_columns(
         is_good=(pl.col("change") > 0) != pl.col("race").str.contains("relegation")
     )
-    return moves.sort(
-        pl.when("is_good").then(size).otherwise(-size), descending=True, maintain_order=True
-    )
+    gain = pl.when("is_good").then(size).otherwise(-size)
+    return moves.sort(gain, descending=True, maintain_order=True).collect()

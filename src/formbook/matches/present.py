@@ -8,7 +8,7 @@ from functools import cached_property
 import polars as pl
 
 from formbook.matches.engine.timeline import Timeline
-from formbook.matches.leagues.naming import BETWEEN_LEAGUES
+from formbook.matches.leagues.naming import BETWEEN_LEAGUES, heading
 from formbook.matches.leagues.standings import appearances
 from formbook.matches.reading.sides import turned
 from formbook.matches.results import PLAYED, Results
@@ -131,5 +131,5 @@ class Present:
         if len(tops) > 1 and (min(met[top] for top in tops) < WELL_COMPARED or not learns_leagues):
             notice(
                 "No promotion links {} and {}, so they count as equally strong, apart from what "
-                "matches between their teams show.".format(*tops)
+                "matches between their teams show.".format(*map(heading, tops))
             )

@@ -156,7 +156,7 @@ def test_league_codes_give_tiers_at_once_and_other_leagues_get_a_notice(caplog):
     linked = neutral("E0", "E1")
     assert "No promotion links" not in caplog.text
     assert linked > neutral("E0", "D1") + 0.1
-    assert "No promotion links D1 and E0" in caplog.text
+    assert "No promotion links Bundesliga (D1) and Premier League (E0)" in caplog.text
 
 
 def test_two_halves_of_one_year_are_one_tier():

@@ -118,8 +118,10 @@ def _history(outlook: Outlook, history: pl.DataFrame, race: str) -> str:
 def _importance(outlook: Outlook, matches: pl.DataFrame) -> str:
     if matches.is_empty():
         if not outlook.table_is_open:
-            return f"{outlook.league} has no coming match whose teams are certain."
-        return f"{outlook.league} has no coming match listed. Give some with --fixtures FILE."
+            return f"{heading(outlook.league)} has no coming match whose teams are certain."
+        return (
+            f"{heading(outlook.league)} has no coming match listed. Give some with --fixtures FILE."
+        )
     results = {"If 1": "p_if_home", "If X": "p_if_draw", "If 2": "p_if_away"}
     rows = [
         {"Date": row["date"] and row["date"].strftime("%a %d %b")}

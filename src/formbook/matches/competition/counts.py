@@ -10,6 +10,7 @@ from formbook.matches.competition.places import TABLE
 from formbook.matches.competition.rules import column_for
 from formbook.matches.competition.runs import Runs
 from formbook.matches.competition.stages import Stages
+from formbook.matches.leagues.naming import heading
 from formbook.messages import InputError
 from formbook.numerics.workers import one_blas_thread
 
@@ -85,14 +86,15 @@ class Tally:
 
     def _check_places(self) -> None:
         season, smallest = self.stages.season, self.sizes.min()
+        league = heading(season.league)
         if (season.relegated or 0) >= smallest:
             raise InputError(
-                f"{season.league} has {smallest} teams, so {season.relegated} cannot go down."
+                f"{league} has {smallest} teams, so {season.relegated} cannot go down."
             )
         for place in (it for ends in season.rules.zones.values() for it in ends):
             if not 1 <= abs(place) <= smallest:
                 raise InputError(
-                    f"{season.league} has {smallest} teams, so no place {place}. Correct the rules."
+                    f"{league} has {smallest} teams, so no place {place}. Correct the rules."
                 )
 
     def _zones(self) -> dict[str, tuple[Any, Any]]:

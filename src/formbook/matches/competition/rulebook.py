@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from formbook.matches.competition.rules import Rules, Stated, check
+from formbook.matches.leagues.naming import heading
 from formbook.matches.names import facts, fold
 from formbook.matches.results import Results
 from formbook.messages import InputError, notice
@@ -71,7 +72,7 @@ class Rulebook:
             built_in = {}  # football's rules, in a namesake of another sport
         if own.get("teams") not in (None, teams):
             raise InputError(
-                f"{league} has {teams} teams in {year}, not the rules' {own['teams']}."
+                f"{heading(league)} has {teams} teams in {year}, not the rules' {own['teams']}."
             )
         stated = _overlaid(built_in, own)
         return Found(msgspec.convert({**(usual or {}), **stated}, Rules), frozenset(stated), misfit)

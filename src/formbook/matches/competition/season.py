@@ -14,6 +14,7 @@ from formbook.matches.competition.groups import find_groups, in_first_table, tea
 from formbook.matches.competition.placeholders import with_bracket
 from formbook.matches.competition.rulebook import Found, Rulebook
 from formbook.matches.competition.rules import Rules, Stated
+from formbook.matches.leagues.naming import heading
 from formbook.matches.results import PLAYED, Results, teams_in
 from formbook.matches.sport import Sport
 
@@ -61,7 +62,7 @@ class Season:
     caveats: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        return f"{self.league} {self.name}"
+        return f"{heading(self.league)} {self.name}"
 
     @property
     def has_table(self) -> bool:
@@ -116,7 +117,7 @@ def current_season(
     name = _season_name(rows, known, results.cutoff)
     names = rows["season"].unique(maintain_order=True).to_list()
     earlier = [rows.filter(season=it) for it in names[: names.index(name)][-claims.SUMMERS :]]
-    title, whole = f"{league} {name}", rows.filter(season=name)
+    title, whole = f"{heading(league)} {name}", rows.filter(season=name)
     previous = earlier[-1] if earlier else whole.clear()
 
     usual, year = _usual_rules(known, sport), whole["date"][0].year

@@ -20,6 +20,7 @@ from formbook.matches.competition.play_out import MOST_RUNS, play_out
 from formbook.matches.competition.playable import playable
 from formbook.matches.competition.rulebook import Rulebook, RulesChoice
 from formbook.matches.competition.season import Assumed, Season
+from formbook.matches.leagues.naming import heading
 from formbook.matches.model import Model
 from formbook.matches.results import parse_day
 from formbook.messages import InputError, Progress, no_progress, notice, some
@@ -109,7 +110,9 @@ def _since(
     if not any(then.values()):
         raise InputError(f"{day} is not in a simulated season. Give a later date for --since.")
     for season in (it for it in days if not then[it]):
-        notice(f"No changes for {season.league}: on {day} it had no odds for {season.name}.")
+        notice(
+            f"No changes for {heading(season.league)}: on {day} it had no odds for {season.name}."
+        )
     return [with_changes(it, then[it.basis][day]) if then[it.basis] else it for it in now]
 
 

@@ -149,6 +149,7 @@ def test_a_tournaments_page_has_its_groups_and_bracket(visit, tmp_path):
     assert tab.locator(".groups:visible .group").all_inner_texts() == ["Group A", "Group B"]
     assert tab.locator(".groups:visible tbody th").all_inner_texts()[:2] == ["Ash", "Beech"]
     assert tab.locator(".tie:visible").count() == 3
+    assert tab.locator("section:visible .main th").first.inner_text() == "Team"  # and no place
     assert tab.evaluate("document.documentElement.scrollWidth") == 375
 
 

@@ -13,7 +13,7 @@ from formbook import report
 from formbook.matches.engine.parameters import Parameters
 from formbook.messages import no_progress
 from formbook.report.across_leagues import rankings
-from formbook.report.league_view import leagues_of
+from formbook.report.league_view import League, leagues_of
 from formbook.report.rounds import columns_of
 from formbook.report.stories import stories
 
@@ -183,6 +183,28 @@ def test_figures_of_a_finished_season_do_not_doubt_its_champions():
     (title,) = report.season_odds(outlook.odds).data
     assert title.text == ("100%", "", "", "")
     assert report.round_chances(outlook).data[0].text[0][0] == "100"
+
+
+def test_figures_say_100_percent_only_of_what_is_settled():
+    pairs = sorted(permutations(TREES[:5], 2), key=lambda pair: sorted(pair))
+    model = elo(matches("Woods", pairs, 2019, len(pairs) - 2))
+    (outlook,) = fb.outlooks(model, runs=1, rules={"relegated": 1})  # all happens in every run
+    title, drop = report.season_odds(outlook).data
+    assert (max(title.text), max(drop.text)) == ("100%", ">99%")
+    assert max(report.season_odds(outlook.odds).data[0].text) == ">99%"
+
+
+def test_a_play_off_place_that_comes_by_losing_is_called_second_best():
+    rows = [("Ash", "Elm", "Ash", 0.2, 0.8), ("Fir", "Oak", "Oak", 0.1, 0.6)]
+    stakes = pl.DataFrame(rows, ["home", "away", "team", "p_if_home", "p_if_away"], orient="row")
+    outlook = SimpleNamespace(
+        importance=stakes.with_columns(race=pl.lit("playoffs"), importance=1),
+        races=("p_promoted", "p_playoffs"),
+        title="table",
+        table_is_open=True,
+    )
+    league = League("E1", "E1", 1, None, [], pl.DataFrame(), SimpleNamespace(outlook=outlook))
+    assert [it["is_second_best"] for it in league.key_matches] == [True, False]
 
 
 def test_a_group_yet_to_play_is_in_the_order_of_its_chances():

@@ -19,14 +19,9 @@ NAMES_DOWN = {
 _ROW, _FRAME = 26, 130  # pixels: for each name, and for the title and the axis
 
 
-def percent(share: float) -> str:
-    """As `simulate` prints it: 100% is what happened in every run."""
-    return "100%" if share == 1 else chance(share)
-
-
 def percents(shares: Iterable[float]) -> list[str]:
     """Labels, of which the smallest are blank."""
-    return [percent(share) if share > 0.005 else "" for share in shares]
+    return [chance(share) if share > 0.005 else "" for share in shares]
 
 
 def whiskers(middle: pl.Series, low: pl.Series, high: pl.Series) -> dict[str, Any]:
@@ -84,15 +79,20 @@ def dot_chart(
 
 
 def heat_map(
-    title: str, teams: Iterable[str], columns: Mapping[Any, pl.Series], **scale: Any
+    title: str,
+    teams: Iterable[str],
+    columns: Mapping[Any, pl.Series],
+    labels: Iterable[list[str]],
+    **scale: Any,
 ) -> Sketch:
+    """`columns` are shares by their heading, and `labels` has a list for each."""
     grid = list(zip(*columns.values(), strict=True))
     heat = {
         "type": "heatmap",
         "x": list(columns),
         "y": [plain(team) for team in teams],
         "z": grid,
-        "text": [[text.rstrip("%") for text in percents(row)] for row in grid],
+        "text": [[text.rstrip("%") for text in row] for row in zip(*labels, strict=True)],
         "texttemplate": "%{text}",
         "colorscale": [[0, "#f4f6f8"], [0.3, "#7fb8d9"], [1, BLUE]],
         "zmin": 0,

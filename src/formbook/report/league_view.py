@@ -121,7 +121,10 @@ class League:
         if not outlook or outlook.importance is None or not outlook.table_is_open:
             return []
         worth_telling = outlook.importance.filter(pl.col("importance") >= _WORTH_TELLING)
-        return worth_telling.head(_MATCHES).to_dicts()
+        return [
+            it | {"is_second_best": "p_promoted" in self.races and _comes_by_losing(it)}
+            for it in worth_telling.head(_MATCHES).to_dicts()
+        ]
 
     @property
     def odds_charts(self) -> list[Sketch]:
@@ -146,9 +149,9 @@ class League:
 
 def leagues_of(model: Model, history: pl.DataFrame, stories: dict[str, Story]) -> list[League]:
     """Those with a season, current teams or coming matches, by country and tier."""
-    played = model.results.matches.filter(PLAYED)
-    ratings, forecasts, form = model.ratings(), _forecasts(model), _form(played)
-    latest = dict(played.group_by("league").agg(pl.col("date").max()).rows())
+    rows = model.results.matches
+    ratings, forecasts, form = model.ratings(), _forecasts(model), _form(rows)
+    latest = dict(rows.group_by("league").agg(pl.col("date").filter(PLAYED).max()).rows())
     tiers = {entry.league: entry.tier for entry in model.timeline.entries}
     leagues = []
     for key in {*ratings["league"], *forecasts["league"], *stories}:
@@ -169,6 +172,14 @@ def leagues_of(model: Model, history: pl.DataFrame, stories: dict[str, Story]) -
     )
 
 
+def _comes_by_losing(stake: Row) -> bool:
+    """Whether a team is likelier to be in the play-offs if it loses its own match."""
+    if stake["race"] != "playoffs" or None in (stake["p_if_home"], stake["p_if_away"]):
+        return False
+    loser = "away" if stake["p_if_home"] > stake["p_if_away"] else "home"
+    return bool(stake["team"] == stake[loser])
+
+
 def _forecasts(model: Model) -> pl.DataFrame:
     """Of the coming matches, with whether each is on `neutral` ground."""
     forecasts, rows = model.forecasts(), model.results.matches.select(*MATCH, "neutral")
@@ -186,10 +197,9 @@ def _season_table(
         if outlook.table_is_open or not story.is_under_way:
             form = _form(season.played)
     elif story.is_past:
-        form = _form(pl.concat([season.played, season.later.filter(PLAYED)], how="diagonal"))
+        form = _form(pl.concat([season.played, season.later], how="diagonal"))
     if story.is_past:
-        own = history.filter(pl.col("date") >= form["last_day"].min(), league=season.league)
-        last_days = form.select("team", date="last_day")
+        own, last_days = history.filter(league=season.league), form.select("team", date="last_day")
         then = own.join(last_days, ["team", "date"], maintain_order="left")
         ratings = then.unique("team", keep="last").select(ratings.columns)
     for more in (ratings.drop("league"), form):
@@ -201,12 +211,14 @@ def _by_rating(table: pl.DataFrame) -> pl.DataFrame:
     return table.sort("rating", descending=True, nulls_last=True, maintain_order=True)
 
 
-def _form(played: pl.DataFrame) -> pl.DataFrame:
+def _form(matches: pl.DataFrame) -> pl.DataFrame:
     """Each team's latest results, oldest first, as a text such as `WWDLW`; and its `last_day`."""
     letter = LEAD.sign().replace_strict({1: "W", 0: "D", -1: "L"}, return_dtype=pl.String)
-    latest = appearances(played).group_by("team").tail(_FORM).with_columns(form=letter)
     return (
-        latest.group_by("team")
-        .agg(pl.col("form").str.join(), last_day=pl.col("date").max())
+        appearances(matches)
+        .drop_nulls("scored")
+        .with_columns(form=letter)
+        .group_by("team")
+        .agg(pl.col("form").tail(_FORM).str.join(), last_day=pl.col("date").max())
         .collect()
     )

@@ -5,9 +5,9 @@ import polars as pl
 from formbook.matches.competition.outlook import Outlook
 from formbook.matches.competition.races import largest_moves, race_name
 from formbook.matches.competition.rules import column_for
-from formbook.messages import InputError
+from formbook.messages import InputError, chance
 from formbook.report.across_leagues import full_name
-from formbook.report.charts import bar_chart, bars, dot_chart, dots, heat_map, percent, percents
+from formbook.report.charts import bar_chart, bars, dot_chart, dots, heat_map, percents
 from formbook.report.match_figures import one_league
 from formbook.report.theme import (
     BLUE,
@@ -15,6 +15,7 @@ from formbook.report.theme import (
     RED,
     SYMBOLS,
     Sketch,
+    Trace,
     as_figure,
     axis,
     marked,
@@ -24,27 +25,32 @@ from formbook.report.theme import (
 
 
 @as_figure
-def season_odds(season: pl.DataFrame, league: str | None = None) -> Sketch:
-    """Each team's chance of the title and of any relegation, from `simulate`."""
-    rows = one_league(season, league)
-    teams, drop = rows["team"], rows["p_relegation"].fill_null(0)
-    prize = "p_title" if rows["p_title"].count() else "p_1"
-    top = rows[prize]
-    traces = [bars(teams, top, percents(top), name=race_name(prize), marker={"color": BLUE})]
-    if drop.sum():
-        traces.append(bars(teams, -drop, percents(drop), name="Relegation", marker={"color": RED}))
-    scale = {"visible": False, "range": [-1.25 if drop.sum() else 0, 1]}
+def season_odds(season: pl.DataFrame | Outlook, league: str | None = None) -> Sketch:
+    """Each team's chance of the title and of any relegation, from `simulate` or an outlook."""
+    rows, outlook = _one_season(season, league)
+
+    def race_bars(race: str, sign: int, colour: str) -> Trace:
+        texts, look = race_labels(rows, race, outlook), {"color": colour}
+        return bars(rows["team"], sign * rows[race], texts, name=race_name(race), marker=look)
+
+    has_title, has_drop = (
+        race in rows and rows[race].sum() for race in ("p_title", "p_relegation")
+    )
+    traces = [race_bars("p_title" if has_title else "p_1", 1, BLUE)]
+    traces += [race_bars("p_relegation", -1, RED)] if has_drop else []
+    scale = {"visible": False, "range": [-1.25 if has_drop else 0, 1]}
     title = f"{full_name(rows['league'][0])}: season odds"
     return bar_chart(title, traces, scale, barmode="overlay", showlegend=True)
 
 
 @as_figure
-def finishing_positions(season: pl.DataFrame, league: str | None = None) -> Sketch:
-    """A heat map of each team's chance of each final position, from `simulate`."""
-    rows = one_league(season, league)
+def finishing_positions(season: pl.DataFrame | Outlook, league: str | None = None) -> Sketch:
+    """A heat map of each team's chance of each final position, from `simulate` or an outlook."""
+    rows, outlook = _one_season(season, league)
     places = {it: rows[f"p_{it}"] for it in range(1, len(rows) + 1) if f"p_{it}" in rows}
+    labels = [race_labels(rows, f"p_{it}", outlook) for it in places]
     title = f"{full_name(rows['league'][0])}: chance of each final position, in percent"
-    return heat_map(title, rows["team"], places, dtick=1, tickangle=0)
+    return heat_map(title, rows["team"], places, labels, dtick=1, tickangle=0)
 
 
 @as_figure
@@ -86,8 +92,10 @@ def movers(outlook: Outlook, top: int = 10) -> Sketch:
     """Who rose and fell most, from an outlook made with `since`."""
     moves = largest_moves(outlook, top)
     names = [_stake(team, race) for team, race in moves["team", "race"].rows()]
-    then = (moves["now"] - moves["change"]).round(9)
-    texts = [f"{percent(a)} to {percent(b)}" for a, b in zip(then, moves["now"], strict=True)]
+    texts = []
+    for team, race, now, change in moves["team", "race", "now", "change"].rows():
+        today = f"{now:.0%}" if outlook.is_settled(team, race) else chance(now)
+        texts.append(f"{chance(now - change)} to {today}")
     colours = {"color": [BLUE if is_good else RED for is_good in moves["is_good"]]}
     trace = bars(names, 100 * moves["change"], texts, marker=colours, textposition="auto")
     return bar_chart("Who rose and fell", [trace], axis("Change, in percentage points"))
@@ -113,6 +121,23 @@ def match_importance(outlook: Outlook, top: int = 10) -> Sketch:
     ]
     scale = axis("The chance after each result", tickformat=".0%", range=[-0.03, 1.03])
     return dot_chart("The matches that matter most", names, traces, scale, row=46)
+
+
+def race_labels(odds: pl.DataFrame, race: str, outlook: Outlook | None) -> list[str]:
+    """100% only for what is settled. A table with no outlook shows that once no match is left."""
+    is_over = not any(odds["fixtures_listed", "fixtures_added"].row(0))
+    return [
+        "100%" if p == 1 and (outlook.is_settled(team, race) if outlook else is_over) else text
+        for team, p, text in zip(odds["team"], odds[race], percents(odds[race]), strict=True)
+    ]
+
+
+def _one_season(
+    season: pl.DataFrame | Outlook, league: str | None
+) -> tuple[pl.DataFrame, Outlook | None]:
+    if isinstance(season, Outlook):
+        return one_league(season.odds, league), season
+    return one_league(season, league), None
 
 
 def _stake(team: str, race: str) -> str:

@@ -8,17 +8,20 @@ from formbook.matches.competition.outlook import Outlook
 from formbook.matches.competition.races import in_order, qualifying, race_name
 from formbook.messages import InputError, chance
 from formbook.report.across_leagues import full_name
-from formbook.report.charts import bar_chart, bars, heat_map, percents
+from formbook.report.charts import bar_chart, bars, heat_map
 from formbook.report.rounds import Tie, columns_of
+from formbook.report.season_figures import race_labels
 from formbook.report.theme import BLUE, FAINT, SKY, Sketch, as_figure, plain, sketch
 
 
 @as_figure
 def round_chances(outlook: Outlook) -> Sketch:
     """A heat map of each team's chance of each round, and of all else that it plays for."""
-    columns = {plain(race_name(race)): outlook.odds[race] for race in in_order(outlook)}
+    odds, races = outlook.odds, in_order(outlook)
+    columns = {plain(race_name(race)): odds[race] for race in races}
+    labels = [race_labels(odds, race, outlook) for race in races]
     title = f"{full_name(outlook.league)}: chances, in percent"
-    return heat_map(title, outlook.odds["team"], columns)
+    return heat_map(title, odds["team"], columns, labels)
 
 
 @as_figure
@@ -48,7 +51,7 @@ def bracket(outlook: Outlook) -> Sketch:
         {"x": x, "y": (i + 0.5) / len(ties), "text": plain(text)}
         | {"showarrow": False, "align": "left", "bgcolor": FAINT, "borderpad": 4}
         for x, ties in enumerate(columns)
-        for i, text in enumerate(_likeliest(ties))
+        for i, text in enumerate(_likeliest(ties, outlook.table_is_open))
     ]
     names = ["<br>".join(dict.fromkeys(plain(tie.stage) for tie in ties)) for ties in columns]
     return sketch(
@@ -62,7 +65,7 @@ def bracket(outlook: Outlook) -> Sketch:
     )
 
 
-def _likeliest(ties: list[Tie]) -> list[str]:
+def _likeliest(ties: list[Tie], table_is_open: bool) -> list[str]:
     """The text of each tie in a round. A team stands only where it is likeliest to be."""
     claims = [
         (p, team, number, side)
@@ -74,7 +77,9 @@ def _likeliest(ties: list[Tie]) -> list[str]:
     placed = set()
     for p, team, number, side in sorted(claims, key=lambda claim: -claim[0]):
         if team not in placed and len(lines[number][side]) < ties[number].sides[side].places:
-            lines[number][side].append(team if p == 1 else f"{team} {chance(p)}")
+            lines[number][side].append(
+                team if p == 1 and not table_is_open else f"{team} {chance(p)}"
+            )
             placed.add(team)
     return ["\n".join(line for side in tie for line in side or ["–"]) for tie in lines]
 
@@ -88,7 +93,8 @@ def _qualifying(outlook: Outlook, title: str, prize: str, prize_name: str) -> Sk
         pl.concat_str("group", "team", separator=": ", ignore_nulls=True)
     ).to_series()
     traces = [
-        bars(names, rows[it], percents(rows[it]), name=plain(name), marker={"color": colour})
+        bars(names, rows[it], race_labels(rows, it, outlook), name=plain(name))
+        | {"marker": {"color": colour}}
         for it, name, colour in ((race, race_name(race), SKY), (prize, prize_name, BLUE))
     ]
     scale = {"visible": False, "range": [0, 1]}

@@ -74,3 +74,13 @@ def test_a_listed_tie_between_two_leagues_is_priced_as_one_match_is():
     listed = fb.fit(fb.read_results(fixtures=tie, quiet=True), asked)
     assert listed.forecasts()["p_home"][0] == pytest.approx(asked.forecast(*sides).p_home, abs=1e-9)
     assert listed.ratings()["league", "team"].equals(asked.ratings()["league", "team"])
+
+
+def test_a_listed_match_of_nations_in_two_competitions_is_priced_as_one_match_is(real_data):
+    results = fb.read_results(real_data / "other-sports" / "internationals.csv", as_of="2024-06-01")
+    model = fb.fit(results)
+    row = model.forecasts(
+        pl.DataFrame({"date": model.present.today, "home": "Brazil", "away": "Japan"})
+    )
+    assert row["league"].item() == "Between leagues"
+    assert row["p_home"].item() == pytest.approx(model.forecast("Brazil", "Japan").p_home, abs=1e-9)

@@ -17,6 +17,7 @@ from formbook.messages import InputError, notice
 MATCH = ["date", "league", "home", "away"]
 NO_LEAGUE = "(no league)"
 WELL_COMPARED = 20  # matches with other leagues' teams, after which a league's strength shows
+_OF_LATE = 15  # matches
 _DORMANT = timedelta(days=4 * 365)
 
 
@@ -77,13 +78,21 @@ class Present:
         is_between = pl.col("league") == BETWEEN_LEAGUES
         if not fixtures.select(is_between.any()).item():
             return fixtures
-        placed = self.members.filter(pl.col("league") != NO_LEAGUE)
         host = pl.when("neutral").then(pl.min_horizontal("home", "away")).otherwise("home")
-        league = host.replace_strict(placed["team"], placed["league"], default=pl.col("league"))
+        hosts = fixtures.filter(is_between).select(host.unique()).to_series()
+        league = host.replace_strict({it: self._league_of(it) for it in hosts}, default=None)
         return fixtures.with_columns(
-            league=pl.when(is_between).then(league).otherwise("league"),
+            league=pl.coalesce(pl.when(is_between).then(league), "league"),
             season=pl.when(~is_between).then("season"),
         )
+
+    def _league_of(self, host: str) -> str | None:
+        """Its division, or else its usual competition of late."""
+        division = self.members.filter(pl.col("league") != NO_LEAGUE, team=host)["league"]
+        if len(division):
+            return division[0]
+        own = self._past.filter(pl.any_horizontal(pl.col("home", "away") == host))
+        return min(own["league"].tail(_OF_LATE).mode(), default=None)
 
     def meeting(self, home: str, away: str, neutral: bool) -> pl.DataFrame:
         """The two teams' fixture later this season, or else a match between them today."""
@@ -110,11 +119,7 @@ class Present:
             if team not in leagues:
                 notice(f"{team} last played on {latest[team]}, so its rating is old.")
         # The same league whichever team is named first, so that neutral ground is symmetric.
-        host = min(home, away) if neutral else home
-        league = leagues.get(host, NO_LEAGUE)
-        if league == NO_LEAGUE:  # its usual competition of late
-            own = past.filter(pl.any_horizontal(pl.col("home", "away") == host))
-            league = own["league"].tail(15).mode().min()
+        league = self._league_of(min(home, away) if neutral else home)
         # A pairing that the season still lacks is a league match, with as much at stake as any.
         season = past["season"].filter(past["league"] == league).last()
         met = between(past).filter(PLAYED, league=league, season=season)

@@ -20,7 +20,7 @@ from formbook.matches.reading.read import read_results
 from formbook.matches.reading.sides import is_backward, turned
 from formbook.matches.results import Results
 from formbook.matches.sport import describe_sport
-from formbook.messages import InputError, Progress, no_progress, notice
+from formbook.messages import InputError, Progress, no_progress, notice, some
 from formbook.tables.cache import Entry
 
 ModelChoice = str | Path | Model | None
@@ -131,7 +131,7 @@ def saved_parameters(model: ModelChoice) -> Parameters | None:
 def _tell_of_misfit(saved: Parameters, results: Results) -> None:
     strangers = saved.leagues.keys() - set(results.matches["league"].unique())
     if strangers and (not saved.fit or strangers == saved.leagues.keys()):
-        notice(f"The model has values for leagues not in the data: {', '.join(sorted(strangers))}.")
+        notice(f"The model has values for leagues not in the data: {some(sorted(strangers))}.")
     latest = results.matches.drop_nulls("home_score")["date"][-1]
     unknown_from = results.cutoff or latest + timedelta(days=1)
     if saved.fit and saved.fit.last_match >= unknown_from:

@@ -79,8 +79,7 @@ def test_a_listed_tie_between_two_leagues_is_priced_as_one_match_is():
 def test_a_listed_match_of_nations_in_two_competitions_is_priced_as_one_match_is(real_data):
     results = fb.read_results(real_data / "other-sports" / "internationals.csv", as_of="2024-06-01")
     model = fb.fit(results)
-    row = model.forecasts(
-        pl.DataFrame({"date": model.present.today, "home": "Brazil", "away": "Japan"})
-    )
+    row = model.forecasts(pl.DataFrame({"home": ["Brazil"], "away": ["Japan"]}))
     assert row["league"].item() == "Between leagues"
-    assert row["p_home"].item() == pytest.approx(model.forecast("Brazil", "Japan").p_home, abs=1e-9)
+    # The list's match is on the first day of the coming round, and the other on its last.
+    assert row["p_home"].item() == pytest.approx(model.forecast("Brazil", "Japan").p_home, abs=5e-3)

@@ -6,8 +6,8 @@ import polars as pl
 import pytest
 
 import formbook as fb
+from formbook.matches.competition.current import current_season
 from formbook.matches.competition.rulebook import Rulebook
-from formbook.matches.competition.season import current_season
 from formbook.matches.engine.registry import MODELS
 from formbook.matches.model import CHANCES
 from formbook.matches.sport import describe_sport

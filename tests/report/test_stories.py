@@ -13,8 +13,8 @@ from formbook import report
 from formbook.matches.engine.parameters import Parameters
 from formbook.messages import no_progress
 from formbook.report.across_leagues import rankings
+from formbook.report.bracket_layout import columns_of
 from formbook.report.league_view import League, leagues_of
-from formbook.report.rounds import columns_of
 from formbook.report.stories import stories
 
 HEADER = ["date", "league", "home", "away", "home_score", "away_score"]

@@ -23,7 +23,7 @@ class Rewind:
     def __init__(self, model: Model, days: Collection[date]) -> None:
         self._model, matches = model, model.results.matches
         self._scores = matches.select("date", "home_score", "away_score").filter(PLAYED)
-        ends = sorted({self._before(day)["date"][-1] for day in days})
+        ends = sorted({self._scores_before(day)["date"][-1] for day in days})
         self._states = dict(zip(ends, model.replay.states_on(ends), strict=True))
         # A fixture's rest, starters and idleness follow from a year of rows. The blanks of the
         # user's covariates need all.
@@ -35,8 +35,8 @@ class Rewind:
 
         It is good for nothing else, as its results are only those of the latest seasons.
         """
-        results, played = self._recent.as_of(day), self._before(day)
-        timeline = _before(self._model.timeline, day, results.matches)
+        results, played = self._recent.as_of(day), self._scores_before(day)
+        timeline = _timeline_before(self._model.timeline, day, results.matches)
         settled = self._states[played["date"][-1]]
         then = replace(self._model, results=results)
         vars(then).update(
@@ -46,7 +46,7 @@ class Rewind:
         )
         return then
 
-    def _before(self, day: date) -> pl.DataFrame:
+    def _scores_before(self, day: date) -> pl.DataFrame:
         return self._scores.head(self._scores["date"].search_sorted(day, "left"))
 
 
@@ -56,7 +56,7 @@ def _seasons_since(results: Results, day: date) -> Results:
     return replace(results, matches=results.matches.filter(kept), is_listed=listed)
 
 
-def _before(timeline: Timeline, day: date, known: pl.DataFrame) -> Timeline:
+def _timeline_before(timeline: Timeline, day: date, known: pl.DataFrame) -> Timeline:
     """Without the matches from `day` on, or any later start that no `known` row leads to."""
     arrays, number = timeline.arrays, day_number(day)
     latest = (

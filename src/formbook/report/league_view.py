@@ -17,7 +17,7 @@ from formbook.matches.results import PLAYED, teams_in
 from formbook.messages import chance
 from formbook.report import season_figures
 from formbook.report.across_leagues import full_name
-from formbook.report.rounds import Tie, columns_of, scores_of
+from formbook.report.bracket_layout import Tie, columns_of, scores_of
 from formbook.report.stories import Story
 from formbook.report.theme import Sketch, sketch_of
 

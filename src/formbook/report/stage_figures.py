@@ -8,8 +8,8 @@ from formbook.matches.competition.outlook import Outlook
 from formbook.matches.competition.races import in_order, qualifying, race_name
 from formbook.messages import InputError, chance
 from formbook.report.across_leagues import full_name
+from formbook.report.bracket_layout import Tie, columns_of
 from formbook.report.charts import bar_chart, bars, heat_map
-from formbook.report.rounds import Tie, columns_of
 from formbook.report.season_figures import race_labels
 from formbook.report.theme import BLUE, FAINT, SKY, Sketch, as_figure, plain, sketch
 

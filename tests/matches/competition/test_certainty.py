@@ -85,10 +85,11 @@ def test_a_title_is_settled_through_a_split(with_past, carry, played, is_settled
         ranked(start=f"2020-11-0{day}")[0] | {"home": home, "away": away}
         for day, (home, away) in enumerate(after, 1)
     ]
-    rules = {"meetings": 2, "title": "table", "stages": halves}
+    rules = {"meetings": 2, "title": "table", "stages": halves, "zones": {"top": [1, 3]}}
     (outlook,) = fb.outlooks(with_past(rows[:played]), runs=30, rules=rules)
     assert outlook.is_settled(A, "p_title") == is_settled
     assert outlook.is_settled(F, "p_title")
+    assert all(outlook.is_settled(team, "p_top") for team in TEAMS)
 
 
 def test_the_command_claims_certainty_only_where_it_is_settled(cli, tmp_path):

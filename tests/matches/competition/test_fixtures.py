@@ -5,8 +5,8 @@ import polars as pl
 import pytest
 
 import formbook as fb
+from formbook.matches.competition.current import current_season
 from formbook.matches.competition.rulebook import Rulebook
-from formbook.matches.competition.season import current_season
 from formbook.matches.sport import describe_sport
 from tests.schedules import TEAMS, clubs, season, unplayed
 

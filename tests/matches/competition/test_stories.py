@@ -115,6 +115,12 @@ def test_each_day_of_a_history_is_that_day_played_alone(name):
         assert_frame_equal(then.select(alone.columns), alone)
 
 
+def test_a_history_has_no_odds_before_any_of_its_teams_has_played(model_of):
+    rows = season("2020-08-01", league="Old") + season("2021-08-07", clubs(6), league="New")
+    history = fb.simulate(model_of(rows), "New", runs=10, history=True)
+    assert history["round"].unique().to_list() == [*range(1, 11)]
+
+
 def test_importance_is_how_far_the_result_moves_the_odds(with_past):
     # Only the first of the last two matches can change the champion.
     rows = [row | {"home_score": 0, "away_score": 0} for row in ranked()]

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 import formbook as fb
 from formbook.matches.competition.games import POINTS, Games, Schedule, Worth, add_up
-from formbook.matches.competition.table import Standing, ordered
+from formbook.matches.competition.measures import Standing
+from formbook.matches.competition.table import ordered
 from formbook.matches.competition.tiebreaks import TIEBREAKS, steps
 from tests.reference import season as reference
 from tests.schedules import TEAMS, season

@@ -4,13 +4,14 @@ While a table is open, the points alone must prove it, whatever the tie-breaks.
 """
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from formbook.matches.competition.counts import Counts, Tally
 from formbook.matches.competition.games import MATCHES
-from formbook.matches.competition.later_table import carried
+from formbook.matches.competition.later_table import LaterTable, carried
 from formbook.matches.competition.places import NAMED, Slot
 from formbook.matches.competition.runs import Flags
 
@@ -49,14 +50,18 @@ def _by_ties(tally: Tally, chances: dict[str, NDArray[np.float64]], runs: int) -
 
 def _by_points(tally: Tally) -> dict[str, Flags]:
     season, today = tally.stages.season, tally.today
-    above = _sure_to_be_above(tally)
-    best, worst = _places(above, [today.placed[name][:, 0] for name in tally.tables])
+    least, most = _least_and_most(tally, tally.stages.first.left_by_seat)
+    above = least[:, None] > most  # [team, other]: whether it is sure to end above
+    if splits := [it for it in tally.stages.tables if it.is_split]:
+        best, worst = _places_after_split(tally, splits)
+    else:
+        best, worst = _places(above, [today.placed[name][:, 0] for name in tally.tables])
     zones = {f"p_{place + 1}": (place, place) for place in range(tally.sizes.max())} | tally.zones
     found = {
         zone: ((worst < first) | (best > last) | ((first <= best) & (worst <= last)))[:, 0]
         for zone, (first, last) in zones.items()
     }
-    if season.rules.divisions:
+    if season.rules.divisions and not splits:
         highest, lowest = _places(above, [today.placed[name][:, 0] for name in season.groups])
         found["p_division"] = ((highest > 0) | (lowest == 0))[:, 0]
     is_through, is_out = _qualified(tally, above)
@@ -69,34 +74,38 @@ def _by_points(tally: Tally) -> dict[str, Flags]:
     return found
 
 
-def _sure_to_be_above(tally: Tally) -> Flags:
-    """[team, other], were they in one table."""
-    stages, today, rules = tally.stages, tally.today, tally.stages.season.rules
-    splits = [it for it in stages.tables if it.is_split]
-    points, left = today.points[:, 0], stages.first.left_by_seat.copy()
-    part = np.zeros(today.size)  # the first place of the part of the table that it is held to
-    for split in (it for it in splits if it.members):
-        left[split.members], part[split.members] = split.left_by_seat, split.places[0]
-    least, reach = points, points + max(rules.worth) * left
-    if rules.by_record:
-        matches = np.maximum(today.totals[MATCHES, :, 0] + left, 1)
-        least, reach = least / matches, reach / matches
-    above = least[:, None] > reach
-    if not splits:
-        return above
-    places = sorted(place for it in splits for place in it.places)
-    if all(it.members for it in splits) and places == [*range(today.size)]:
-        return np.where(part[:, None] == part, above, part[:, None] < part)
-    if any(it.members for it in splits) or len(set(places)) < len(places) or rules.by_record:
-        return np.zeros_like(above)
-    for split in splits:  # the lead must last through whichever of them the two share
-        to_win = max(rules.worth) * split.left_by_seat.max()
-        carry = split.stage.carry
-        above &= carried(least, carry)[:, None] > carried(reach, carry) + to_win
-    return above
+def _least_and_most(tally: Tally, left: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The points, or the record, that each team can end with, given the matches it has `left`."""
+    today, rules = tally.today, tally.stages.season.rules
+    matches = np.maximum(today.totals[MATCHES, :, 0] + left, 1) if rules.by_record else 1
+    points = today.points[:, 0]
+    return points / matches, (points + max(rules.worth) * left) / matches
 
 
-def _places(above: Flags, tables: Sequence[NDArray[np.int16]]) -> NDArray[np.int64]:
+def _places_after_split(tally: Tally, splits: list[LaterTable]) -> NDArray[np.int64]:
+    """As `_places`. A team ends within the part of the table that the split leaves it in."""
+    today, rules, everyone = tally.today, tally.stages.season.rules, np.arange(tally.today.size)
+    begun, taken = [it for it in splits if it.members], [p for it in splits for p in it.places]
+    are_apart = len(set(taken)) == len(taken) == sum(1 + np.ptp(it.places) for it in splits)
+    if not are_apart or rules.by_record or 0 < len(begun) < len(splits):
+        return _places(np.zeros((today.size, today.size), bool), [everyone])
+    left = tally.stages.first.left_by_seat.copy()
+    for split in begun:
+        left[split.members] = split.left_by_seat
+    least, most = _least_and_most(tally, left)
+    above = least[:, None] > most
+    cuts = np.unique([[0, it.places[0], it.places[-1] + 1, today.size] for it in splits])
+    if begun:
+        part = np.searchsorted(cuts, today.places_in(tally.tables)[:, 0], "right")
+        return _places(np.where(part[:, None] == part, above, part[:, None] < part), [everyone])
+    highest, lowest = np.searchsorted(cuts, _places(above, [everyone]), "right")
+    for split in splits:  # a lead must last through whichever part the two teams share
+        to_win, carry = max(rules.worth) * split.left_by_seat.max(), split.stage.carry
+        above &= carried(least, carry)[:, None] > carried(most, carry) + to_win
+    return _places(above, [everyone]).clip(cuts[highest - 1], cuts[lowest] - 1)
+
+
+def _places(above: Flags, tables: Sequence[NDArray[Any]]) -> NDArray[np.int64]:
     """[best or worst, team, 1]: its place in its table, from 0."""
     found = np.zeros((2, len(above), 1), np.int64)
     for teams in tables:

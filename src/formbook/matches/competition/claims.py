@@ -4,8 +4,9 @@ from math import comb
 
 import polars as pl
 
-from formbook.matches.competition.fixtures import games, pairings
+from formbook.matches.competition.fixtures import pairings
 from formbook.matches.leagues.standings import appearances, standings
+from formbook.matches.results import teams_in
 
 SUMMERS = 3  # that relegation is inferred from
 _EVEN = 0.9  # the share of pairs that meet equally often in a round robin, give or take slips
@@ -45,10 +46,10 @@ def _table(season: pl.DataFrame) -> list[str]:
 
 def _leader_played_on(season: pl.DataFrame) -> bool:
     """Play-offs for promotion or relegation leave the leader out."""
-    return bool(set(_table(season)[:1]) & games(season.filter("playoff")).keys())
+    return bool(set(_table(season)[:1]) & teams_in(season.filter("playoff")))
 
 
 def _is_round_robin(season: pl.DataFrame) -> bool:
     met = list(pairings(season).values())
     usual = max(set(met), key=met.count, default=0)
-    return met.count(usual) >= _EVEN * comb(len(games(season)), 2)
+    return met.count(usual) >= _EVEN * comb(len(teams_in(season)), 2)

@@ -58,6 +58,7 @@ class Tally:
 
         everywhere = (match for stage in [stages.first, *stages.later] for match in stage.coming)
         self.coming = list(everywhere) if with_importance else []
+        self.with_importance = with_importance
         matches = len(season.teams) * sum(it.stage.meetings or 0 for it in stages.tables)
         matches += int(np.bincount(self.today.games.schedule.sides.ravel()).max(initial=0))
         self._most_points = matches * max(rules.worth) + int(stages.deducted.max()) + 1

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from formbook.matches.competition.fixtures import pairs_in
 from formbook.matches.competition.games import POINTS, Games, Schedule, add_up
+from formbook.matches.competition.measures import Standing
 from formbook.matches.competition.places import NAMED, TABLE, Places
 from formbook.matches.competition.play import AWAY, HOME, OVERTIME, UNPLAYED, Scorelines
 from formbook.matches.competition.runs import Coming, Runs
 from formbook.matches.competition.season import Season
-from formbook.matches.competition.table import Standing, ordered
+from formbook.matches.competition.table import ordered
 from formbook.matches.competition.tiebreaks import steps
 from formbook.matches.results import MARGIN, PLAYED
 

@@ -28,7 +28,7 @@ class NoTable(InputError):
     """The results do not say what this league's season is."""
 
 
-def games(matches: pl.DataFrame) -> Counter[str]:
+def matches_by_team(matches: pl.DataFrame) -> Counter[str]:
     return Counter(matches["home"].to_list() + matches["away"].to_list())
 
 
@@ -57,7 +57,11 @@ def missing(
                 "worked out. List them all with --fixtures FILE."
             )
         return []
-    if rules.teams is None and size < last_size and min(games(own).values(), default=2) < 2:
+    if (
+        rules.teams is None
+        and size < last_size
+        and min(matches_by_team(own).values(), default=2) < 2
+    ):
         raise NoTable(
             f"{title} shows only {size} teams so far, and last season had {last_size}. "
             "Give the first two rounds with --fixtures FILE."
@@ -81,15 +85,15 @@ def _is_double_round_robin(own: pl.DataFrame, last: pl.DataFrame, goal_like: boo
     if max(pairings(own).values()) > 2:
         return False
     if last.is_empty():
-        return goal_like and len(games(own)) <= _LARGEST_ROUND_ROBIN and not own["neutral"].all()
-    met, pairs = pairings(last).values(), comb(len(games(last)), 2)
+        return goal_like and len(teams_in(own)) <= _LARGEST_ROUND_ROBIN and not own["neutral"].all()
+    met, pairs = pairings(last).values(), comb(len(teams_in(last)), 2)
     twice, more = sum(n == 2 for n in met), sum(n > 2 for n in met)
     return more < 0.05 * pairs and len(met) > 0.95 * pairs and twice > _CUT_SHORT * pairs
 
 
 def _is_all_listed(own: pl.DataFrame, last: pl.DataFrame) -> bool:
     """Each team has last season's number of matches or, in a changed league, whole round robins."""
-    counts, last_counts = games(own), games(last)
+    counts, last_counts = matches_by_team(own), matches_by_team(last)
     if last_counts and min(counts.values()) >= median(last_counts.values()):
         return len(set(counts.values())) == 1
     met = list(pairings(own).values())

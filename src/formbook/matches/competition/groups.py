@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import polars as pl
 
-from formbook.matches.competition.fixtures import NoTable, games, pairs_in
+from formbook.matches.competition.fixtures import NoTable, matches_by_team, pairs_in
 from formbook.matches.competition.rules import Rules
 from formbook.matches.names import fold, stem
 from formbook.messages import some
@@ -29,7 +29,7 @@ def in_first_table(rows: pl.DataFrame, teams: int, rules: Rules) -> pl.Series:
     else:
         return pl.Series(found, dtype=pl.Boolean)
     pairs, seen = pairs_in(rows), Counter[object]()
-    counts = Counter(map(frozenset, pairs)) if by_pair else games(rows)
+    counts = Counter(map(frozenset, pairs)) if by_pair else matches_by_team(rows)
     if max(counts.values(), default=0) <= most:
         return ~rows["playoff"]
     for i, pair in enumerate(pairs):

@@ -51,8 +51,11 @@ def earlier_outlooks(
     progress: Progress = no_progress,
 ) -> dict[Season, dict[date, Outlook]]:
     """Each season on the mornings of its days, in order, but for those with no odds."""
-    first = model.results.matches.select(pl.col("date").filter(PLAYED).min()).item()
-    every = sorted({day for own in days.values() for day in own if day > first})
+    played = model.results.matches["date", "home", "home_score"].filter(PLAYED)
+    debuts = dict(played.group_by("home").agg(pl.col("date").min()).rows())
+    rated_from = {it: min(debuts.get(team, date.max) for team in it.teams) for it in days}
+    days = {it: [day for day in own if day > rated_from[it]] for it, own in days.items()}
+    every = sorted({day for own in days.values() for day in own})
     found: dict[Season, dict[date, Outlook]] = {season: {} for season in days}
     if not every:
         return found
@@ -98,7 +101,7 @@ def with_rounds(
     for outlook in now:
         days, own = mornings[outlook.basis], earlier[outlook.basis]
         if lacking := [str(day) for day in past[outlook.basis] if day not in own]:
-            notice(f"No odds for {outlook.basis} on {some(lacking)}: its matches were not known.")
+            notice(f"No odds for {outlook.basis} on {some(lacking)}: too little was known.")
         number = pl.col("date").replace_strict(days, range(len(days)), return_dtype=pl.Int64)
         found.append(with_history(outlook, own, days[-1], number.alias("round")))
     return found

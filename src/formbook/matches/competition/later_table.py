@@ -1,14 +1,17 @@
 """A stage that is a table after the first: a split, a second group stage, or a ranking."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import permutations
+from math import comb
 from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from formbook.matches.competition.first_table import Table
-from formbook.matches.competition.fixtures import NoTable, pairs_in, top_up
+from formbook.matches.competition.fixtures import NoTable, Pair, pairs_in, top_up
 from formbook.matches.competition.games import POINTS, TOTALS, Games, Teams
 from formbook.matches.competition.groups import components, teams_named
 from formbook.matches.competition.pairs import Pairs, Venue
@@ -54,9 +57,9 @@ class LaterTable(Table):
         hosts = teams_named(rules.hosts if stage.hosts is None else stage.hosts, season.teams)
         everyone = permutations(range(len(season.teams)), 2)
         neutral = stage.ground == "neutral" or (rules.neutral and not stage.ground)
-        self._venue = (
-            pairs.venue(everyone, False, hosts if neutral else None) if self._meetings else None
-        )
+        self._venue = None
+        if self._meetings:
+            self._venue = pairs.venue(everyone, False, hosts if neutral else None)
         self.sure: set[frozenset[str]] = set()  # the pairs that it is known to have
         self.members: list[int] = []  # once the rows say who they are
         sides = top_up([], list(range(size)), self._meetings, "")
@@ -67,18 +70,9 @@ class LaterTable(Table):
     ) -> pl.DataFrame:
         """Take this stage's matches from the later `rows`, and return the others."""
         teams, size = self._season.teams, len(self.slots)
-        seen, early = dict.fromkeys(teams, 0), []
-        for home, away in pairs_in(rows):
-            early.append(max(seen[home], seen[away]) < self._meetings * (size - 1))
-            seen[home], seen[away] = seen[home] + 1, seen[away] + 1
-        is_early = pl.Series(early, dtype=pl.Boolean)
-        # Who meets whom overrules the table, which knows of no deduction or drawing of lots.
+        is_early = self._is_early(rows)
         by_table = probe.has(probe.entered[self.stage.name]).mean(axis=1)
-        votes = by_table.copy()
-        for linked in components(pairs_in(rows.filter(is_early))):
-            indices = [self._index[team] for team in linked]
-            votes[indices] = 0.5 + 2 * np.sign(by_table[indices].mean() - 0.5)
-        members = sorted(np.argsort(-votes, kind="stable")[:size].tolist())
+        members = self._members(rows.filter(is_early), by_table)
         names = [teams[team] for team in members]
         is_own = is_early & rows["home"].is_in(names) & rows["away"].is_in(names)
         own = rows.filter(is_own)
@@ -90,16 +84,7 @@ class LaterTable(Table):
                 f"{self._season}: its later matches do not fit the stage {self.stage.name!r}. "
                 "Check their dates, or give the season's format with --rules."
             )
-        # The pairs that no row lists are hosted by whoever has hosted the other less.
-        before = [it for it in pairs_in(self._season.played) if it[0] in names and it[1] in names]
-        first = self._season.rules.meetings
-        before = (
-            before
-            if isinstance(first, int) and len(before) * 2 == first * size * (size - 1)
-            else []
-        )
-        total = self._meetings + 2 * len(before) // (size * (size - 1))
-        left = pairs_in(listed) + top_up(before + pairs_in(own), names, total, str(self._season))
+        left = pairs_in(listed) + self._unlisted(own, names)
         sides = [(names.index(home), names.index(away)) for home, away in pairs_in(played) + left]
         self._set_matches(sides, size, played)
         self._watch(left, coming)
@@ -108,11 +93,34 @@ class LaterTable(Table):
             self.sure = set(map(frozenset, pairs_in(own)))
         return rows.filter(~is_own)
 
+    def _is_early(self, rows: pl.DataFrame) -> pl.Series:
+        """Which rows come before either team has had all its matches of this stage."""
+        most, seen, early = self._meetings * (len(self.slots) - 1), Counter[str](), []
+        for pair in pairs_in(rows):
+            early.append(all(seen[team] < most for team in pair))
+            seen.update(pair)
+        return pl.Series(early, dtype=pl.Boolean)
+
+    def _members(self, rows: pl.DataFrame, by_table: NDArray[np.float64]) -> list[int]:
+        """Who meets whom overrules the table, which knows of no deduction or drawing of lots."""
+        votes = by_table.copy()
+        for linked in components(pairs_in(rows)):
+            indices = [self._index[team] for team in linked]
+            votes[indices] = 0.5 + 2 * np.sign(by_table[indices].mean() - 0.5)
+        return sorted(np.argsort(-votes, kind="stable")[: len(self.slots)].tolist())
+
+    def _unlisted(self, own: pl.DataFrame, names: list[str]) -> list[Pair]:
+        """Each is hosted by the team that has hosted the other less, in the first table too."""
+        before = [it for it in pairs_in(self._season.played) if {*it} <= {*names}]
+        earlier = self._season.rules.meetings
+        if not isinstance(earlier, int) or len(before) != earlier * comb(len(names), 2):
+            before, earlier = [], 0
+        return top_up(before + pairs_in(own), names, earlier + self._meetings, str(self._season))
+
     def play(self, runs: Runs) -> None:
         teams = runs.entered[self.stage.name] = self._seated(runs)
         games, carry, unrounded = runs.games, self.stage.carry, None
-        totals = runs.totals.reshape(TOTALS, -1)
-        cells = runs.cells(teams if self._venue or carry != "all" else teams[:0])
+        totals, cells = runs.totals.reshape(TOTALS, -1), runs.cells(teams)
         if carry == "none":
             totals[:, cells] = 0
         elif carry != "all":

@@ -48,7 +48,7 @@ class Outlook:
         return column in self.settled and bool(self.settled[column][self.basis.teams.index(team)])
 
 
-def outlook_of(tally: Tally, counts: Counts, runs: int, with_importance: bool) -> Outlook:
+def outlook_of(tally: Tally, counts: Counts, runs: int) -> Outlook:
     stages, season = tally.stages, tally.stages.season
     caveats = list(stages.caveats)
     level = [season.teams[i] for i in np.flatnonzero(counts.places.max(axis=1) < counts.runs)]
@@ -69,5 +69,5 @@ def outlook_of(tally: Tally, counts: Counts, runs: int, with_importance: bool) -
         bracket=bracket(tally, counts),
         basis=season,
         settled=settled(tally, counts),
-        importance=importance(tally, counts) if with_importance else None,
+        importance=importance(tally, counts) if tally.with_importance else None,
     )

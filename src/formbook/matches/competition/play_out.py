@@ -61,7 +61,7 @@ def play_out(
             continue
         tally = Tally(stages, with_importance)
         counts = _count(tally, runs, seed, mapper, show)
-        found.append(outlook_of(tally, counts, runs, with_importance))
+        found.append(outlook_of(tally, counts, runs))
     return found, refusals
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, NamedTuple
 
+import numpy as np
 import polars as pl
 
 
@@ -48,8 +49,8 @@ class RealTie:
             home, away = (
                 row[f"{side}_{'after_extra' if extended else 'score'}"] for side in ("home", "away")
             )
-            shootout = sign * _sign((row["home_penalties"] or 0) - (row["away_penalties"] or 0))
-            lead += (sign * _sign(home - away) or shootout) if is_series else sign * (home - away)
+            shootout = sign * np.sign((row["home_penalties"] or 0) - (row["away_penalties"] or 0))
+            lead += (sign * np.sign(home - away) or shootout) if is_series else sign * (home - away)
             away_lead -= sign * away
         if not shootout and self.went_on:
             shootout = 1 if self.went_on == self.first else -1
@@ -71,7 +72,3 @@ def next_ties(rows: pl.DataFrame, most: int) -> list[RealTie]:
         else:
             current[home] = current[away] = None
     return found
-
-
-def _sign(number: int) -> int:
-    return (number > 0) - (number < 0)

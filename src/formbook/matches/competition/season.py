@@ -1,4 +1,4 @@
-"""Which season a league is in, under which rules, and its matches so far and to come."""
+"""A season: its teams and rules, and its matches so far and to come."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,18 +8,12 @@ from typing import Literal, NamedTuple
 
 import polars as pl
 
-from formbook.matches.competition import claims
-from formbook.matches.competition.fixtures import NoTable, Pair, dates, games, missing
-from formbook.matches.competition.groups import find_groups, in_first_table, teams_named
-from formbook.matches.competition.placeholders import with_bracket
-from formbook.matches.competition.rulebook import Found, Rulebook
-from formbook.matches.competition.rules import Rules, Stated
+from formbook.matches.competition.fixtures import NoTable, Pair, dates, matches_by_team, missing
+from formbook.matches.competition.groups import in_first_table, teams_named
+from formbook.matches.competition.rules import Rules
 from formbook.matches.leagues.naming import heading
-from formbook.matches.results import PLAYED, Results, teams_in
-from formbook.matches.sport import Sport
+from formbook.matches.results import PLAYED, teams_in
 
-_RARE = 0.02  # the share of draws in a sport whose tables show wins and losses
-_HOCKEY = 10  # goals in a match, at most on average
 _BREAK = timedelta(days=7)
 
 
@@ -78,7 +72,7 @@ class Season:
     def at(self, rows: pl.DataFrame, cutoff: date | None) -> "Season":
         """With its matches as they are among `rows`, which may be those known on a past day."""
         rules, whole = self.rules, rows.filter(league=self.league, season=self.name)
-        latest = max(_latest_result(self.previous), _latest_result(whole))
+        latest = max(latest_result(self.previous), latest_result(whole))
         if not teams_in(whole).issuperset(self.teams):
             raise NoTable(f"{self}: its teams are not known yet.")
         first = in_first_table(whole, len(self.teams), rules)
@@ -88,7 +82,7 @@ class Season:
         if own.is_empty() and rules.meetings != 0:
             raise NoTable(f"{self} has only play-offs, which make no table.")
 
-        last = _regular(self.previous)
+        last = regular(self.previous)
         tables = list(self.groups.values()) if rules.groups else [self.teams]
         is_over = rules.meetings is None and _gave_way_to_playoffs(own, later)
         lacking = [] if is_over else missing(own, last, tables, rules, self.goal_like, str(self))
@@ -109,52 +103,12 @@ class Season:
         )
 
 
-def current_season(
-    results: Results, rows: pl.DataFrame, rulebook: Rulebook, sport: Sport, is_division: bool = True
-) -> Season:
-    """From one league's rows: the season of its next match or, with none listed, of its last."""
-    league, known = rows["league"][0], rows.filter(PLAYED)
-    name = _season_name(rows, known, results.cutoff)
-    names = rows["season"].unique(maintain_order=True).to_list()
-    earlier = [rows.filter(season=it) for it in names[: names.index(name)][-claims.SUMMERS :]]
-    title, whole = f"{heading(league)} {name}", rows.filter(season=name)
-    previous = earlier[-1] if earlier else whole.clear()
-
-    usual, year = _usual_rules(known, sport), whole["date"][0].year
-    teams = sorted(teams_in(_regular(whole)) or teams_in(whole))
-    found = with_bracket(rulebook.of(league, year, len(teams), usual), results, whole)
-    rules = found.rules
-    if not is_division and not found.stated & {"stages", "meetings"}:
-        raise NoTable(f"No table for {title}. {found.misfit or 'Give its format with --rules.'}")
-    if rules.meetings == 0:
-        teams = sorted(teams_in(whole))
-    if known.is_empty() and results.matches.filter(PLAYED, pl.col("home").is_in(teams)).is_empty():
-        raise NoTable(f"{title}: its teams have no results yet. Add some, or use a later date.")
-    groups = find_groups(whole, teams, rules, title)
-    season = Season(league, name, teams, groups, rules, previous, sport.goal_like)
-    season = season.at(rows, results.cutoff)
-
-    doubt = None if _says_title(found) else claims.unexplained(whole, previous, len(season.added))
-    if rules.title == "unknown":
-        doubt = "Its later stages are not simulated"
-    final = bool(rules.stages) and not rules.stages[-1].is_table and not rules.stages[-1].promotes
-    relegated = rules.relegated
-    if relegated is None and not doubt and not rules.groups and not final:
-        relegated = claims.went_down(earlier, teams)
-    return replace(
-        season,
-        title="unknown" if doubt else rules.title or ("final" if final else "table"),
-        relegated=relegated,
-        deducted={results.team(name): points for name, points in rules.deductions.items()},
-        caveats=_caveats(found, doubt, relegated, usual),
-    )
-
-
-def _regular(rows: pl.DataFrame) -> pl.DataFrame:
+def regular(rows: pl.DataFrame) -> pl.DataFrame:
+    """Without the play-offs."""
     return rows.filter(~pl.col("playoff")) if rows["playoff"].any() else rows
 
 
-def _latest_result(rows: pl.DataFrame) -> date:
+def latest_result(rows: pl.DataFrame) -> date:
     return max(rows["date"].filter(rows["home_score"].is_not_null()).tail(1), default=date.min)
 
 
@@ -163,28 +117,7 @@ def _gave_way_to_playoffs(own: pl.DataFrame, later: pl.DataFrame) -> bool:
     if not later["home_score"].count():
         return False
     begun = later.filter(PLAYED, pl.col("playoff"), pl.col("date") > own["date"].max())
-    return len(begun) > 0 and len(set(games(own).values())) == 1
-
-
-def _season_name(rows: pl.DataFrame, known: pl.DataFrame, cutoff: date | None) -> str:
-    ahead = pl.col("date") >= max(_latest_result(known), cutoff or date.min)
-    coming = rows.filter(~PLAYED, ~pl.col("postponed"), ahead)["season"]
-    return [*coming.head(1), *known["season"].tail(1), rows["season"][-1]][0]
-
-
-def _usual_rules(known: pl.DataFrame, sport: Sport) -> Stated:
-    """Where scores are not football's: hockey's point for an overtime loss, or wins and losses."""
-    if known["overtime"].any() and sport.draw_share < _RARE and _goals_a_match(known) <= _HOCKEY:
-        return {"win": 2, "overtime_loss": 1}
-    return {} if sport.goal_like else {"win": 2, "by_record": sport.draw_share < _RARE}
-
-
-def _goals_a_match(known: pl.DataFrame) -> float:
-    return float(known.select((pl.col("home_score") + pl.col("away_score")).mean()).item())
-
-
-def _says_title(found: Found) -> bool:
-    return bool(found.stated & {"title", "stages"})
+    return len(begun) > 0 and len(set(matches_by_team(own).values())) == 1
 
 
 def _remaining(
@@ -214,21 +147,3 @@ def _on_neutral_ground(rows: pl.DataFrame, hosts: list[str]) -> pl.DataFrame:
         away=pl.when(second & ~first).then("home").otherwise("away"),
         neutral=first == second,
     )
-
-
-def _caveats(
-    found: Found, doubt: str | None, relegated: int | None, usual: Stated
-) -> tuple[str, ...]:
-    said = [found.misfit, *found.rules.notes]
-    if doubt:
-        said.append(
-            f"{doubt}, so this gives first place and no title. A file for --rules can give the "
-            'stages, or say title = "table".'
-        )
-    if usual and "win" not in found.stated and not found.rules.by_record:
-        said.append("The points are assumed from the scores. Set `win` and `draw` with --rules.")
-    if relegated and "relegated" not in found.stated:
-        said.append("Relegation is inferred from the teams that left in earlier seasons.")
-    elif relegated is None and not doubt and not _says_title(found):
-        said.append("The data shows no relegation. If there is any, set `relegated` with --rules.")
-    return tuple(filter(None, said))

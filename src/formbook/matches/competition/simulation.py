@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from formbook.matches.competition.assume import assuming, parse
+from formbook.matches.competition.current import current_seasons
 from formbook.matches.competition.fixtures import NoTable
 from formbook.matches.competition.history import (
     earlier_outlooks,
@@ -17,7 +18,6 @@ from formbook.matches.competition.history import (
 from formbook.matches.competition.odds import stacked
 from formbook.matches.competition.outlook import Outlook
 from formbook.matches.competition.play_out import MOST_RUNS, play_out
-from formbook.matches.competition.playable import playable
 from formbook.matches.competition.rulebook import Rulebook, RulesChoice
 from formbook.matches.competition.season import Assumed, Season
 from formbook.matches.leagues.naming import heading
@@ -79,7 +79,7 @@ def outlooks(
     rulebook = Rulebook(results, *stated, deductions and {"deductions": dict(deductions)})
     assumed = [Assumed(*row[1:]) for row in results.assumed if league in (None, row[0])]
     assumed += parse(assume)
-    seasons, refusals = playable(model, league, rulebook)
+    seasons, refusals = current_seasons(model, league, rulebook)
     seasons = assuming(results, seasons, assumed)
     _tell_of_idle_deductions(seasons)
     with thread_pool(jobs) as pool:

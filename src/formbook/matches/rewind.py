@@ -11,10 +11,12 @@ from formbook.matches.engine.records import day_number
 from formbook.matches.engine.timeline import Timeline
 from formbook.matches.leagues.standings import appearances
 from formbook.matches.model import Model
-from formbook.matches.results import PLAYED, Results
+from formbook.matches.results import PLAYED, SCHEMA, Results
 from formbook.matches.sport import describe_sport
 
 _A_YEAR = timedelta(days=365)
+_OBSERVED = [name for name, kind in SCHEMA.items() if kind.is_float()]
+"""Statistics and prices, which only the replay reads. Without them, rows are filtered faster."""
 
 
 class Rewind:
@@ -53,7 +55,8 @@ class Rewind:
 def _seasons_since(results: Results, day: date) -> Results:
     kept = results.matches.select(pl.col("date").max().over("league", "season") >= day).to_series()
     listed = None if results.is_listed is None else results.is_listed.filter(kept)
-    return replace(results, matches=results.matches.filter(kept), is_listed=listed)
+    matches = results.matches.drop(_OBSERVED).filter(kept)
+    return replace(results, matches=matches, is_listed=listed, early_lines=None)
 
 
 def _timeline_before(timeline: Timeline, day: date, known: pl.DataFrame) -> Timeline:

@@ -70,8 +70,8 @@ def earlier_outlooks(
 
     with thread_pool(jobs) as pool:
         # Threads share out the days or, of a single day, the runs.
-        played = pool.map(play, every) if len(every) > 1 else [play(every[0], pool.map)]
-        for done, (day, outlooks) in enumerate(zip(every, played, strict=True), 1):
+        by_day = pool.map(play, every) if len(every) > 1 else [play(every[0], pool.map)]
+        for done, (day, outlooks) in enumerate(zip(every, by_day, strict=True), 1):
             for outlook in outlooks:
                 found[by_league[outlook.league]][day] = outlook
             progress(done, len(every))

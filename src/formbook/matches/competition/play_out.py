@@ -45,13 +45,8 @@ def play_out(
     every = [Stages(it, coming.get(it.league, ())) for it in seasons]
     runs = _runs(runs, every)
     priced, first = model.price(pl.concat(it.fixtures for it in every)), 0
-    found: list[Outlook] = []
-    refusals = []
-
-    def show(done: int) -> None:
-        progress(len(found) * runs + done, len(every) * runs)
-
-    for stages in every:
+    started, refusals = [], []
+    for stages in every:  # a pool plays each season's batches while the next is being prepared
         season, rows = stages.season, priced.slice(first, len(stages.fixtures))
         first += len(rows)
         try:
@@ -60,8 +55,14 @@ def play_out(
             refusals.append(str(refusal))
             continue
         tally = Tally(stages, with_importance)
-        counts = _count(tally, runs, seed, mapper, show)
-        found.append(outlook_of(tally, counts, runs))
+        started.append((tally, _batches(tally, runs, seed, mapper)))
+    found: list[Outlook] = []
+    for tally, batches in started:
+        total = next(batches)
+        for counts in batches:
+            total = Counts(*map(np.add, total, counts))
+            progress(len(found) * runs + total.runs, len(started) * runs)
+        found.append(outlook_of(tally, total, runs))
     return found, refusals
 
 
@@ -87,9 +88,7 @@ def _runs(asked: int | None, every: list[Stages]) -> int:
     return runs
 
 
-def _count(
-    tally: Tally, runs: int, seed: int, mapper: Mapper, progress: Callable[[int], None]
-) -> Counts:
+def _batches(tally: Tally, runs: int, seed: int, mapper: Mapper) -> Iterator[Counts]:
     stages = tally.stages
     size = min(max(_BATCH_MATCHES // max(len(stages.season.played) + stages.left, 1), 1), _BATCH)
 
@@ -97,11 +96,9 @@ def _count(
         rng = generator(seed, "season", stages.season.league, first)
         return tally.count(stages.play(rng, min(size, runs - first)))
 
-    total = batch(0)
-    is_over = not stages.left and total.runs >= ENOUGH_FOR_LOTS
-    if is_over and not (total.places % total.runs).any() and not (total.races % total.runs).any():
-        return total
-    for counts in mapper(batch, range(size, runs, size)):
-        total = Counts(*map(np.add, total, counts))
-        progress(total.runs)
-    return total
+    if not stages.left:  # one batch will do, unless it shows that something is left to lots
+        once = batch(0)
+        is_open = (once.places % once.runs).any() or (once.races % once.runs).any()
+        if once.runs >= ENOUGH_FOR_LOTS and not is_open:
+            return iter([once])
+    return mapper(batch, range(0, runs, size))

@@ -27,19 +27,18 @@ Pair = tuple[str, str]
 
 def foreseeable(matches: pl.DataFrame, day: date) -> pl.Series:
     """For each row, whether it was played or could be listed on the morning of `day`."""
-    known = (matches["date"] < day).to_list()
+    known = (matches["date"] < day).to_numpy(writable=True)
     rows = matches.select("date", "league", "season", "home", "away", "playoff").with_row_index()
-    is_on = pl.col("date").max().over("league", "season") >= day
-    seasons = rows.filter(is_on).partition_by("league", "season", maintain_order=True)
+    going_on = rows.filter(pl.col("date").max().over("league", "season") >= day)
+    seasons = going_on.partition_by("league", "season", maintain_order=True)
     under_way = {it["league"][0] for it in seasons if it["date"][0] < day}
     horizon = max([day, *matches["date"].head(1)]) + _UNFORESEEABLE
-    settling = _settling(rows.filter(is_on), day)
+    settling = _settling(going_on, day) if any(it["date"][0] >= day for it in seasons) else {}
     for season in seasons:
         league, start = season["league"][0], season["date"][0]
         is_next = league not in under_way and start < horizon
         if start < day or (is_next and _is_settled(season, rows, settling, day)):
-            for index in compress(season["index"], _known_pairings(season, day)):
-                known[index] = True
+            known[season["index"].to_numpy()] |= _known_pairings(season, day)
         under_way.add(league)
     return pl.Series(known, dtype=pl.Boolean)
 

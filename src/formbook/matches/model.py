@@ -24,13 +24,12 @@ from formbook.matches.engine.spec import Spec
 from formbook.matches.engine.timeline import Timeline
 from formbook.matches.forecast_table import forecast_table
 from formbook.matches.knockout import FirstLeg, advancing
-from formbook.matches.leagues.standings import appearances
 from formbook.matches.markets import Forecast
 from formbook.matches.odds import OUTCOMES
 from formbook.matches.present import Present
 from formbook.matches.ratings import Rater
 from formbook.matches.reading.listing import with_fixtures
-from formbook.matches.results import PLAYED, Results
+from formbook.matches.results import PLAYED, Results, by_team
 from formbook.matches.sport import Sport, describe_sport
 from formbook.messages import counted
 
@@ -182,9 +181,7 @@ class Model:
     @cached_property
     def _experience(self) -> tuple[dict[str, int], list[float], Counter[tuple[str, ...]]]:
         """Each team's number in the replay, and its results: in all, and by league and season."""
-        sides = appearances(self.results.matches.filter(PLAYED)).group_by(
-            "league", "season", "team"
-        )
+        sides = by_team(self.results.matches).filter(PLAYED).group_by("league", "season", "team")
         played = Counter({row[:3]: row[3] for row in sides.len().collect().rows()})
         names, rows = self.timeline.teams.categories, self.timeline.arrays.matches
         home, away = (np.bincount(rows[it], rows["played"], len(names)) for it in ("home", "away"))

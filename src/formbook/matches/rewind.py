@@ -9,7 +9,6 @@ import polars as pl
 
 from formbook.matches.engine.records import day_number
 from formbook.matches.engine.timeline import Timeline
-from formbook.matches.leagues.standings import appearances
 from formbook.matches.model import Model
 from formbook.matches.results import PLAYED, SCHEMA, Results
 from formbook.matches.sport import describe_sport
@@ -29,7 +28,7 @@ class Rewind:
         self._states = dict(zip(ends, model.replay.states_on(ends), strict=True))
         # A fixture's rest, starters and idleness follow from a year of rows. The blanks of the
         # user's covariates need all.
-        first = date.min if model.parameters.covariates else ends[0] - _A_YEAR
+        first = date.min if model.parameters.covariates else min(ends[0], min(days) - _A_YEAR)
         self._recent = _seasons_since(model.results, first)
 
     def to(self, day: date) -> Model:
@@ -62,14 +61,11 @@ def _seasons_since(results: Results, day: date) -> Results:
 def _timeline_before(timeline: Timeline, day: date, known: pl.DataFrame) -> Timeline:
     """Without the matches from `day` on, or any later start that no `known` row leads to."""
     arrays, number = timeline.arrays, day_number(day)
-    latest = (
-        appearances(known)
-        .group_by(pl.col("team").cast(timeline.teams).to_physical())
-        .agg(pl.col("date").max().to_physical())
-        .collect()
-    )
     horizon = np.full(len(timeline.teams.categories), number - 1)
-    np.maximum.at(horizon, latest["team"].to_numpy(), latest["date"].to_numpy())
+    if (arrays.starts["day"] >= number).any():
+        days = known["date"].to_physical().to_numpy()
+        for side in known["home", "away"]:
+            np.maximum.at(horizon, side.cast(timeline.teams).to_physical().to_numpy(), days)
     starts = arrays.starts[arrays.starts["day"] <= horizon[arrays.starts["team"]]]
     count = np.searchsorted(arrays.matches["day"], number)
     return timeline.having(starts=starts).of(arrays.matches[:count], arrays.covariates[:count])

@@ -116,7 +116,11 @@ def _shrunk(span: str, rate: Rate) -> pl.Expr:
 
 
 def _years_in_college() -> pl.Expr:
-    """From 3 to 5, or null where unseen years could pass a senior off as having left early."""
+    """From 3 to 5, or null where unseen years could pass a senior off as having left early.
+
+    A class year settles it. Without one, only three years at one major school make an early
+    entrant, as the tables may miss a player's first years.
+    """
     years, year = pl.col("years"), pl.col("draft_year")
     invitees = years.filter("combine_invite")
     whole = ((invitees.count() < 20) | ((invitees >= 4).mean() >= _FULL_CAREERS)).over(year)

@@ -138,6 +138,7 @@ def _scores(ranked: pl.DataFrame, prospects: pl.DataFrame) -> pl.DataFrame:
 
     The score is the log of his rank among our positions, as a share of their places at a combine.
     It is near 0 for a usual invitee and spreads by about 1, whatever the board's length.
+    Only the order within a class counts, since grades change their scale between years.
     """
     c = pl.col
     classes = (

@@ -77,7 +77,10 @@ def search_table(
     executor: Executor | None = None,
     progress: Progress = no_progress,
 ) -> Outcome:
-    """The quickest learner always searches. Any other judge then starts from what it found."""
+    """The quickest learner always searches. Any other judge then starts from what it found.
+
+    A budget counts subsets, not seconds, so that the result does not depend on the machine.
+    """
     deadline, jobs = time.time() + (request.max_time or math.inf), worker_count(request.jobs)
     target = splitter.target
     metric = find_metric(request.fitness, request.scoring, target)

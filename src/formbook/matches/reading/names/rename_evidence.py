@@ -94,6 +94,10 @@ class History:
         return False
 
     def _takes_over(self, before: str, after: str, old: Stay, new: Stay) -> tuple[bool, str] | None:
+        """A club that leaves from the table's last sixth, or one place above it, was relegated.
+
+        From as many places at the top it may have been promoted. Any other place is safe.
+        """
         table, coming = self._tables[before], self._games[after]
         place, edge = table.index(old.club), len(table) // 6 + 1
         counts = Counter(len(own) for own in self._games[before].values())

@@ -125,13 +125,14 @@ def promoted(data):
     model, keys = frozen(results, START)[0], ["league", "season", "team"]
     seasons = results.summary().filter(pl.col("first") >= date.fromisoformat(START))
     given = []
-    for season, first in seasons.group_by("season").agg(pl.col("first").min()).rows():
+    risen = moves(results).filter(move="promoted")
+    for league, season, first in seasons.join(risen, keys[:2], "semi")[*keys[:2], "first"].rows():
         then = fb.Model(model.parameters, results.as_of(first))
-        rows = then.price(then.results.matches.filter(season=season))
+        rows = then.price(then.results.matches.filter(league=league, season=season))
         for side in ("home", "away"):
             points = 3 * pl.col(f"p_{side}") + pl.col("p_draw")
             given.append(rows.select("league", "season", team=side, given=points))
-    clubs = pl.concat(given).group_by(keys).sum().join(moves(results).filter(move="promoted"), keys)
+    clubs = pl.concat(given).group_by(keys).sum().join(risen, keys)
     clubs = clubs.join(standings(appearances(results.matches)).collect(), keys)
     error = (pl.col("given") - pl.col("points")).std() / pl.len().sqrt()
     table = clubs.group_by("league").agg(pl.len(), pl.col("given", "points").mean(), error=error)

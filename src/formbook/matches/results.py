@@ -93,6 +93,8 @@ class Results:
 
     A line here is null if that of `matches` is no closing one, and NaN if no earlier is known.
     """
+    unforeseen: pl.DataFrame = field(default_factory=BRACKET.to_frame)
+    """The pairings that `as_of` has left out. They may tell only who won a finished tie."""
 
     def __repr__(self) -> str:
         played = self.matches["home_score"].count()
@@ -141,7 +143,17 @@ class Results:
         if self.early_lines is not None:
             early = self.early_lines.filter(~before, pl.col("date") <= matches["date"].max())
             matches = _before_the_close(matches, early)
-        return replace(self, matches=matches, cutoff=min(day, self.cutoff or day), is_listed=listed)
+        unforeseen = pl.concat([self.matches[BRACKET.names()].filter(~kept), self.unforeseen])
+        cutoff = min(day, self.cutoff or day)
+        return replace(
+            self, matches=matches, cutoff=cutoff, is_listed=listed, unforeseen=unforeseen
+        )
+
+    def last_days(self, league: str, season: str) -> dict[str, datetime.date]:
+        """The date of each team's last row in a season, be it one of the `unforeseen`."""
+        rows = pl.concat([self.matches[BRACKET.names()], self.unforeseen])
+        sides = by_team(rows.filter(league=league, season=season))
+        return dict(sides.group_by("team").agg(pl.col("date").max()).collect().rows())
 
     def coming_round(self) -> pl.DataFrame:
         """Each team's next fixture, if within a week of its league's first."""

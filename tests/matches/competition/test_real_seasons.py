@@ -227,22 +227,41 @@ def test_mls_has_first_place_and_no_title_or_relegation(real_data, on):
 
 
 @pytest.mark.parametrize(
-    ("file", "day", "first_stage"),
+    ("file", "day", "kept"),
     [
         ("tournaments/2022/worldcup.json", "2022-11-27", 48),
-        ("tournaments/2022/worldcup.json", "2022-12-03", 48),
-        ("tournaments/2026/worldcup.json", "2026-06-28", 72),
+        ("tournaments/2022/worldcup.json", "2022-12-03", 56),
+        ("tournaments/2026/worldcup.json", "2026-06-28", 88),
         ("openfootball-more/2023-24/at.1.json", "2024-02-01", 132),
-        ("openfootball-more/2023-24/at.1.json", "2024-03-12", 132),
+        ("openfootball-more/2023-24/at.1.json", "2024-03-09", 132),
         ("openfootball-more/2024-25/sco.1.json", "2025-02-01", 198),
         ("openfootball-more/2024-25/uefa.cl.json", "2025-02-01", 144),
         ("openfootball/2024-25/en.2.json", "2025-04-01", 552),
     ],
 )
-def test_deleting_later_stages_changes_no_odds(real_data, on, file, day, first_stage):
+def test_deleting_later_stages_changes_no_odds(real_data, on, file, day, kept):
     results = read(real_data / file)
-    cut = fb.Results(results.matches.head(first_stage))
+    cut = fb.Results(results.matches.head(kept))
     whole, without = (on(it, day) for it in (results, cut))
     assert fb.simulate(whole, runs=300).equals(fb.simulate(without, runs=300))
     if cut.matches["date"][-1] >= date.fromisoformat(day):
         assert whole.forecasts(all_fixtures=True).equals(without.forecasts(all_fixtures=True))
+
+
+def test_a_listed_play_off_has_the_chance_that_forecast_gives_it(nfl):
+    model = fb.fit(nfl[1], as_of="2025-01-15")  # two of the hosts have had a week off
+    odds = dict(fb.simulate(model)["team", "p_semi_final"].rows())
+    expected = dict(model.forecasts()["home", "p_home"].rows())
+    assert len(expected) == 4
+    assert {team: odds[team] for team in expected} == pytest.approx(expected, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("day", "through", "out"),
+    [("2022-12-06", "Croatia", "Japan"), ("2022-12-08", "Morocco", "Spain")],
+)
+def test_a_shoot_out_that_the_file_lacks_is_known_the_next_day(
+    internationals, on, day, through, out
+):
+    odds = fb.simulate(on(internationals, day), "FIFA World Cup", runs=200)
+    assert [odds.filter(team=it)["p_quarter_final"].item() for it in (through, out)] == [1, 0]

@@ -78,7 +78,8 @@ def current_season(
     if known.is_empty() and results.matches.filter(PLAYED, pl.col("home").is_in(teams)).is_empty():
         raise NoTable(f"{title}: its teams have no results yet. Add some, or use a later date.")
     groups = find_groups(whole, teams, rules, title)
-    season = Season(league, name, teams, groups, rules, previous, sport.goal_like)
+    last_days = results.last_days(league, name) if rules.stages else {}
+    season = Season(league, name, teams, groups, rules, previous, sport.goal_like, last_days)
     season = season.at(rows, results.cutoff)
 
     doubt = None if _says_title(found) else claims.unexplained(whole, previous, len(season.added))

@@ -77,7 +77,10 @@ class LaterTable(Table):
         is_own = is_early & rows["home"].is_in(names) & rows["away"].is_in(names)
         own = rows.filter(is_own)
         played, listed = own.filter(PLAYED), own.filter(~PLAYED)
-        if played.is_empty() and not (is_due and len(listed)):
+        is_shown = len(played) or (is_due and len(listed))
+        if self._venue and (is_shown or (by_table[members] == 1).all()):
+            self._venue = self._venue.with_listed(listed["row"].reverse())  # the earliest counts
+        if not is_shown:
             return rows.filter(~is_own)
         if np.count_nonzero(by_table[members] == 0) > _MOST_MISPLACED:
             raise NoTable(

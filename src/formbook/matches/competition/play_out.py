@@ -49,6 +49,12 @@ def play_out(
     for stages in every:  # a pool plays each season's batches while the next is being prepared
         season, rows = stages.season, priced.slice(first, len(stages.fixtures))
         first += len(rows)
+        # The errors in ratings stand at one day for all later stages, whatever is listed of them.
+        rows = rows.with_columns(
+            date=pl.when(pl.int_range(pl.len()) < len(season.remaining))
+            .then("date")
+            .otherwise(pl.lit(season.later_day))
+        )
         try:
             stages.start(plan(model, rows, season.teams, season.name) if len(rows) else None)
         except NoTable as refusal:

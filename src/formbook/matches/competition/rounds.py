@@ -1,6 +1,7 @@
 """A stage that is a round of ties, with those that the later rows have already settled."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from datetime import date
 
 import numpy as np
 import polars as pl
@@ -28,10 +29,12 @@ class Round:
         places.add_round(stage.name, self.size, stage.numbers, self.pairing.teams)
         self.ground = stage.ground or ("neutral" if rules.neutral else "higher_seed")
         hosts = teams_named(rules.hosts if stage.hosts is None else stage.hosts, season.teams)
-        self._venue = pairs.venue(
+        venue = pairs.venue(
             sorted(self.pairing.pairs), stage.legs == 1, hosts if self.ground == "neutral" else None
         )
         self._grounds = grounds(stage)
+        self._venues = [venue] * len(self._grounds)  # for each match of a tie
+        self.shown: list[RealTie] = []  # by the rows, even where that is hindsight
         self.real: list[RealTie] = []
         self.sure: set[frozenset[str]] = set()  # the pairs that are listed, or meet in every run
         self.coming: list[Coming] = []
@@ -58,22 +61,33 @@ class Round:
         best = sorted(
             (i for i in range(len(ties)) if fit[i] >= needed), key=lambda i: (-fit[i], -i)
         )
-        ties = [ties[i] for i in sorted(best[: self.size])]
+        self.shown = ties = [ties[i] for i in sorted(best[: self.size])]
         if is_due or any(tie.played for tie in ties):
             self.real = ties
+        certain = self.real or [it for it in ties if _always_meet(sides, *self._pair(it))]
+        self._venues = [
+            venue.with_listed(tie.rows[number]["row"] for tie in certain if number < len(tie.rows))
+            for number, venue in enumerate(self._venues)
+        ]
         for tie in self.real:
             pair = self._pair(tie)
             surer, other = sorted(pair, key=lambda team: _sureness(sides, team), reverse=True)
             self._pins.append((surer, other))
-            together = (sides[0::2] == surer) & (sides[1::2] == other)
-            together |= (sides[0::2] == other) & (sides[1::2] == surer)
             is_listed = any(row["league"] for row in tie.rows)  # an added what-if has no league
-            if is_listed or together.any(axis=0).all():
+            if is_listed or _always_meet(sides, *pair):
                 self.sure.add(frozenset([tie.first, tie.second]))
-        self.take_stock()
+        self._take_stock()
         return rows.filter(~pl.col("row").is_in([row["row"] for it in ties for row in it.rows]))
 
-    def take_stock(self) -> None:
+    def note_winners(self, went_on: Callable[[str, date], bool]) -> None:
+        """A finished tie was won by its one team that `went_on` after the day of its last match."""
+        for tie in filter(self._is_over, self.real):
+            teams = [it for it in (tie.first, tie.second) if went_on(it, tie.played[-1]["date"])]
+            if len(teams) == 1:
+                tie.went_on = teams[0]
+        self._take_stock()
+
+    def _take_stock(self) -> None:
         size = len(self._teams)
         self._progress = np.zeros((len(SoFar._fields), size, size), np.int16)
         for tie in self.real:
@@ -148,7 +162,7 @@ class Round:
         )
         assert runs.dice
         won = Ties(
-            self.stage, self._venue, runs.dice, first, second, hosts, is_higher, now
+            self.stage, self._venues, runs.dice, first, second, hosts, is_higher, now
         ).first_wins()
         runs.placed[f"W {name}"] = winners = second + won * (first - second)
         runs.placed[f"L {name}"] = first + second - winners
@@ -183,6 +197,11 @@ class Round:
         return bool(
             now.played == most or (self.stage.best_of > 1 and abs(now.lead) > most - now.played)
         )
+
+
+def _always_meet(sides: Teams, one: int, other: int) -> bool:
+    is_either = (sides == one) | (sides == other)
+    return bool((is_either[0::2] & is_either[1::2]).any(axis=0).all())
 
 
 def _move_tie(sides: Teams, team: int, side: int) -> None:

@@ -39,6 +39,7 @@ class Season:
     rules: Rules
     previous: pl.DataFrame  # the rows of the season before
     goal_like: bool
+    last_days: Mapping[str, date]  # of each team in it, also in rows that `as_of` has left out
 
     # How it stands, which `at` works out.
     played: pl.DataFrame = field(default_factory=pl.DataFrame)  # in the first table

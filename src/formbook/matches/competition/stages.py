@@ -133,13 +133,18 @@ class Stages:
         return self.play(generator(0, "probe"), _PROBE, stages)
 
     def _note_who_went_on(self, later: Round) -> None:
-        """A file without shoot-outs shows their winners by who plays next."""
-        there = {team for tie in later.real for team in (tie.first, tie.second)}
+        """A file without shoot-outs shows their winners by who plays next.
+
+        That is no hindsight, as the winner of a finished tie was known at the time.
+        """
+        sources = {slot.source for stage in self.later for slot in stage.slots}
+        there = {team for tie in later.shown for team in (tie.first, tie.second)}
         for earlier in self.rounds:
             if any(slot.source == f"W {earlier.stage.name}" for slot in later.slots):
-                for tie in earlier.real:
-                    tie.went_on = next(iter({tie.first, tie.second} & there), tie.went_on)
-                earlier.take_stock()
+                earlier.note_winners(lambda team, _: team in there)
+        if f"L {later.stage.name}" not in sources:
+            last = self.season.last_days
+            later.note_winners(lambda team, day: last.get(team, day) > day)
 
     def _check_assumed(self) -> None:
         """A result can be assumed in a later stage only for teams that are sure to meet there."""

@@ -1,5 +1,6 @@
 """Playing ties: one match, two legs or a series, with extra time and penalties."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,7 +27,7 @@ class Ties:
     """A round's ties in a batch of runs. Arrays are [tie, run], from the first team's side."""
 
     stage: Stage
-    venue: Venue
+    venues: Sequence[Venue]  # for each match of a tie
     dice: Dice
     first: Teams
     second: Teams
@@ -39,25 +40,29 @@ class Ties:
         runs = np.broadcast_to(np.arange(self.first.shape[1]), self.first.shape)
         for number, ground in enumerate(grounds(self.stage)):
             at_home, is_open = self.is_host == (ground == "H"), self.so_far.played <= number
-            own, other = self._match(self.first, self.second, at_home, runs, self.stage.away_goals)
+            venue, in_full = self.venues[number], self.stage.away_goals
+            own, other = self._match(venue, self.first, self.second, at_home, runs, in_full)
             if self.stage.best_of > 1:
-                lead = lead + is_open * np.sign(self._settled(own - other, 0, at_home, is_open))
+                margin = self._settled(venue, own - other, 0, at_home, is_open)
+                lead = lead + is_open * np.sign(margin)
             else:
                 lead = lead + is_open * (own - other)
                 away_lead = away_lead + is_open * (own - at_home * (own + other))
         if self.stage.best_of == 1:
-            lead = self._settled(lead, away_lead, at_home, is_open)
+            lead = self._settled(venue, lead, away_lead, at_home, is_open)
         return lead > 0
 
     def _match(
-        self, first: Teams, second: Teams, at_home: Flags, runs: Any, in_full: bool
+        self, venue: Venue, first: Teams, second: Teams, at_home: Flags, runs: Any, in_full: bool
     ) -> tuple[Teams, Teams]:
         swap = ~at_home * (second - first)
-        home, away = self.venue.play(self.dice, first + swap, second - swap, runs, in_full)
+        home, away = venue.play(self.dice, first + swap, second - swap, runs, in_full)
         swap = ~at_home * (away - home)
         return home + swap, away - swap
 
-    def _settled(self, lead: Any, away_lead: Any, at_home: Flags, is_open: Any) -> Any:
+    def _settled(
+        self, venue: Venue, lead: Any, away_lead: Any, at_home: Flags, is_open: Any
+    ) -> Any:
         """The lead, with every level one turned into 1 or -1."""
         stage, rng = self.stage, self.dice.rng
         if stage.away_goals:
@@ -74,7 +79,7 @@ class Ties:
         if stage.level == "extra_time":
             # Each goal of a whole match falls in extra time with a third of its chance.
             whole = self._match(
-                own(self.first), own(self.second), own(at_home), level % lead.shape[1], True
+                venue, own(self.first), own(self.second), own(at_home), level % lead.shape[1], True
             )
             scored, conceded = rng.binomial(whole, EXTRA_TIME) * own(is_open)
             away_goals = stage.away_goals * np.where(own(at_home), -conceded, scored)

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from formbook.matches.engine.timeline import Timeline
 from formbook.matches.leagues.naming import BETWEEN_LEAGUES, heading
@@ -16,9 +18,11 @@ from formbook.messages import InputError, notice
 
 MATCH = ["date", "league", "home", "away"]
 NO_LEAGUE = "(no league)"
+UNRANKED = "(too few matches to rank)"
 WELL_COMPARED = 20  # matches with other leagues' teams, after which a league's strength shows
 _OF_LATE = 15  # matches
 _DORMANT = timedelta(days=4 * 365)
+_TO_BE_RANKED = 5  # matches against ranked teams, or one in so many of the median team's matches
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +66,27 @@ class Present:
         tiers = {entry.league: entry.tier for entry in self.timeline.entries}
         tier = league.replace_strict(tiers, default=None, return_dtype=pl.Int64)
         return self.careers.with_columns(league=league, tier=tier).drop_nulls("league").sort("team")
+
+    @cached_property
+    def is_ranked(self) -> NDArray[np.bool_]:
+        """Which `members` have lately played enough against the others to be compared with them.
+
+        Without divisions, the busier half is ranked, and then any team that has met ranked teams
+        often enough. So a circle of teams that play only each other stays out, however they score.
+        """
+        teams = self.members["team"]
+        if self.members["tier"].count():
+            return np.ones(len(teams), bool)
+        lately = self._past.filter(PLAYED).filter(pl.col("date") > pl.col("date").max() - _DORMANT)
+        numbers = pl.col("home", "away").cast(pl.Enum(teams), strict=False).to_physical()
+        sides = lately.select(numbers).drop_nulls().to_numpy()
+        own, other = sides.ravel(), sides[:, ::-1].ravel()
+        matches = np.bincount(own, minlength=len(teams))
+        usual = np.median(matches)
+        found, needed = matches >= usual, min(_TO_BE_RANKED, usual // _TO_BE_RANKED)
+        while (more := ~found & (np.bincount(own, found[other], len(teams)) >= needed)).any():
+            found |= more
+        return found
 
     @cached_property
     def _past(self) -> pl.DataFrame:

@@ -15,7 +15,7 @@ from formbook.matches.engine.replay import Replay
 from formbook.matches.engine.spec import Values
 from formbook.matches.engine.walk import borrowed_strengths
 from formbook.matches.leagues.standings import appearances
-from formbook.matches.present import Present
+from formbook.matches.present import UNRANKED, Present
 from formbook.numerics.compile import as_python
 
 _LEADING_TEAMS = 48  # where there are no divisions; as many as a World Cup has
@@ -34,17 +34,18 @@ class Rater:
         members = self.present.members
         if members["tier"].count() and members["league"].n_unique() > 1:
             return "an average top-division team"
-        is_few = members["tier"].count() or len(members) <= _LEADING_TEAMS
+        is_few = members["tier"].count() or self.present.is_ranked.sum() <= _LEADING_TEAMS
         return "an average team" if is_few else f"the average of the best {_LEADING_TEAMS} teams"
 
     def current(self) -> pl.DataFrame:
         teams = self._teams.copy()
         teams[:, 0] += [self.adjustments.get(team, 0) for team in self.present.members["team"]]
-        shown = self._shown(teams)
+        shown, is_ranked = self._shown(teams), pl.Series(self.present.is_ranked)
+        league = pl.when(is_ranked).then("league").otherwise(pl.lit(UNRANKED))
         return (
             self.present.members.hstack(shown)
-            .select("league", "team", "rating", "matches", *shown.columns[1:])
-            .sort("league", "rating", "team", descending=[False, True, False])
+            .select(league, "team", "rating", "matches", *shown.columns[1:])
+            .sort(~is_ranked, "league", "rating", "team", descending=[False, False, True, False])
         )
 
     def history(self) -> pl.DataFrame:
@@ -104,7 +105,8 @@ class Rater:
         if members["tier"].count():
             top = np.flatnonzero((members["tier"] == members["tier"].min()).fill_null(False))
         else:
-            top = np.argsort(-self._teams[:, 0])[:_LEADING_TEAMS]
+            best_first = np.argsort(-self._teams[:, 0])
+            top = best_first[self.present.is_ranked[best_first]][:_LEADING_TEAMS]
         leagues = members["latest_league"][top].cast(self.replay.timeline.leagues).to_physical()
         drifts = self.replay.state_on(self.present.today).leagues[leagues, :, 0]
         columns = spec.ratings.columns(

@@ -8,7 +8,7 @@ import polars as pl
 
 from formbook.matches.leagues.naming import country, decode, title
 from formbook.matches.model import Model
-from formbook.matches.present import NO_LEAGUE, WELL_COMPARED
+from formbook.matches.present import NO_LEAGUE, UNRANKED, WELL_COMPARED
 from formbook.messages import some
 
 ABSENCE = timedelta(days=400)  # a team with no match for longer has left the data
@@ -53,7 +53,7 @@ def rankings(model: Model) -> list[Ranking]:
     sets = (
         model.ratings()
         .join(active, "team", "semi", maintain_order="left")
-        .filter(pl.col("league") != NO_LEAGUE)
+        .filter(~pl.col("league").is_in([NO_LEAGUE, UNRANKED]))
         .sort("rating", descending=True, maintain_order=True)
         .group_by(pl.col("league").replace(set_of).alias("set"), maintain_order=True)
     )

@@ -11,10 +11,10 @@ import polars as pl
 from formbook.matches.competition import races
 from formbook.matches.leagues.standings import LEAD, appearances
 from formbook.matches.model import Model
-from formbook.matches.present import MATCH, NO_LEAGUE
+from formbook.matches.present import MATCH, NO_LEAGUE, UNRANKED
 from formbook.matches.reading.names.leagues import UNNAMED
 from formbook.matches.results import PLAYED, teams_in
-from formbook.messages import chance
+from formbook.messages import chance, notice, some
 from formbook.report import season_figures
 from formbook.report.across_leagues import full_name
 from formbook.report.bracket_layout import Tie, columns_of, scores_of
@@ -154,7 +154,10 @@ def leagues_of(model: Model, history: pl.DataFrame, stories: dict[str, Story]) -
     latest = dict(rows.group_by("league").agg(pl.col("date").filter(PLAYED).max()).rows())
     tiers = {entry.league: entry.tier for entry in model.timeline.entries}
     leagues = []
-    for key in {*ratings["league"], *forecasts["league"], *stories}:
+    ranked = ratings.filter(pl.col("league") != UNRANKED)
+    if unranked := ratings.filter(league=UNRANKED)["team"].sort().to_list():
+        notice(f"Not ranked, for too few recent matches against ranked teams: {some(unranked)}.")
+    for key in {*ranked["league"], *forecasts["league"], *stories}:
         story, matches = stories.get(key), forecasts.filter(league=key)
         if story:
             table = _season_table(story, ratings, form, history)
@@ -162,7 +165,7 @@ def leagues_of(model: Model, history: pl.DataFrame, stories: dict[str, Story]) -
             own = ratings.filter(league=key)
             own = own if len(own) else ratings.filter(pl.col("team").is_in(teams_in(matches)))
             table = _by_rating(own).join(form, "team", "left", maintain_order="left")
-        has_all = len(table) == len(ratings)
+        has_all = len(table) == len(ranked)
         name = full_name(key) if key != NO_LEAGUE else "All teams" if has_all else "Other teams"
         tier = tiers.get(key, 0 if story or has_all else _CUP_TIER)
         leagues.append(League(key, name, tier, latest.get(key), matches.to_dicts(), table, story))

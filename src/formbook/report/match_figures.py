@@ -7,6 +7,7 @@ import polars as pl
 from formbook.matches.backtesting.record import Backtest
 from formbook.matches.model import CHANCES, Model
 from formbook.matches.names import look_up
+from formbook.matches.present import UNRANKED
 from formbook.messages import InputError
 from formbook.report.across_leagues import ABSENCE, full_name, rankings
 from formbook.report.charts import (
@@ -186,11 +187,12 @@ def one_league(rows: pl.DataFrame, league: str | None) -> pl.DataFrame:
     leagues = set(rows["league"])
     if league is not None:
         return rows.filter(league=look_up(league, leagues, {}, "league"))
+    leagues.discard(UNRANKED)
     if len(leagues) != 1:
         raise InputError(
             f"This figure is of one league. Name one of: {', '.join(sorted(leagues))}."
         )
-    return rows
+    return rows.filter(league=leagues.pop())
 
 
 def _match_names(rows: pl.DataFrame) -> list[str]:

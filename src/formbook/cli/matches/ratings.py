@@ -22,6 +22,7 @@ def ratings(
 ) -> None:
     """Rate every current team."""
     from formbook.matches.leagues.naming import heading
+    from formbook.matches.present import UNRANKED
 
     results = data.read_current(as_of)
     fitted = fitting.fit(results, model)
@@ -33,9 +34,9 @@ def ratings(
         formats = {name.capitalize(): spec for name, spec in shown.formats.items()}
         if fitted.legend:
             yield fitted.legend
-        for league in rows["league"].unique().sort():
+        for league in sorted(set(rows["league"]), key=lambda it: (it == UNRANKED, it)):
             own = rows.filter(league=league).drop("league")
-            own = own if history else own.with_row_index("#", offset=1)
+            own = own if history or league == UNRANKED else own.with_row_index("#", offset=1)
             yield table(own.rename(str.capitalize), heading(league), **formats)
 
     emit(rows, view, format, out, inputs(results, model))

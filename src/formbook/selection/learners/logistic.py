@@ -1,4 +1,4 @@
-"""Logistic regression on standardised columns, with a ridge of 1e-8."""
+"""Logistic regression on standardised columns, with a ridge of 1e-8, on the intercept too."""
 
 import math
 

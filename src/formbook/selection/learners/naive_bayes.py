@@ -96,7 +96,10 @@ def _columns(x: Table) -> tuple[Floats, Positions]:
 def _learn(
     columns: Floats, order: Positions, y: Labels, training: Labels, normals: Floats
 ) -> float:
-    """Fill in each feature's `Normals`, and return the prior log odds."""
+    """Fill in each feature's `Normals`, and return the prior log odds.
+
+    A feature that is blank for the whole of a class is ignored.
+    """
     for feature in range(len(columns)):
         values = columns[feature]
         lowest, precision = _precision(values, order[feature], training)

@@ -143,20 +143,33 @@ def test_a_draw_is_left_to_chance_until_its_pairings_are_listed(with_past):
         assert odds[A] + odds[B] > 1.1
 
 
-@pytest.mark.parametrize("has_third_place", [False, True])
-def test_the_next_round_shows_who_won_a_finished_tie_but_no_open_one(with_past, has_third_place):
-    stages = [{"name": "Semi-final", "ties": [[1, 4], [2, 3]]}, {"name": "Final"}]
-    later = [(A, D, 1, 1), (B, C, 0, 0), (D, B, 1, 0)]
-    if has_third_place:  # then all four play on, so only the final's own row tells
-        stages.insert(1, {"name": "Third", "teams": ["L Semi-final"]})
-        stages[2]["teams"] = ["W Semi-final"]
-        later[1:2] = [(B, C, 1, 0), (A, C, 1, 0)]
-    rows, rules = ranked() + play_offs(*later), {"meetings": 2, "stages": stages}
-    day = "2021-01-04" if has_third_place else "2021-01-03"
-    odds = chances(with_past(rows, as_of=day), "p_final", rules=rules)
+SEMI_FINALS = {
+    "meetings": 2,
+    "stages": [{"name": "Semi-final", "ties": [[1, 4], [2, 3]]}, {"name": "Final"}],
+}
+
+
+def test_the_next_round_shows_who_won_a_finished_tie_but_no_open_one(with_past):
+    rows = ranked() + play_offs((A, D, 1, 1), (B, C, 1, 0), (D, B, 1, 0))
+    odds = chances(with_past(rows, as_of="2021-01-04"), "p_final", rules=SEMI_FINALS)
     assert (odds[A], odds[D]) == (0, 1)
-    before = [with_past(it, as_of="2021-01-02") for it in (rows, rows[:-1])]
-    assert chances(before[0], "p_final", rules=rules) == chances(before[1], "p_final", rules=rules)
+    whole, cut = (
+        chances(with_past(it, as_of="2021-01-02"), "p_final", rules=SEMI_FINALS)
+        for it in (rows, rows[:-1])
+    )
+    assert whole == cut
+
+
+@pytest.mark.parametrize("day", [None, "2021-01-04"])
+def test_a_match_for_third_place_makes_nobody_a_finalist(with_past, day):
+    rows = ranked() + play_offs((A, D, 1, 1), (B, C, 1, 0), (A, C, 1, 0))
+    assert chances(with_past(rows, as_of=day), "p_final", rules=SEMI_FINALS)[A] < 0.6
+
+
+def test_a_certain_tie_keeps_its_listed_date_on_a_past_day(with_past):
+    model = with_past(ranked() + play_offs((A, D, 1, 0), (B, C, 1, 0)), as_of="2021-01-01")
+    ties = fb.simulate(model, runs=100, rules=SEMI_FINALS, importance=True)
+    assert dict(ties["home", "date"].rows()) == {A: date(2021, 1, 2), B: date(2021, 1, 3)}
 
 
 def test_a_cup_with_no_table(with_past):

@@ -132,4 +132,6 @@ def _importance(outlook: Outlook, matches: pl.DataFrame) -> str:
         for row in matches.head(_MATCHES).iter_rows(named=True)
     ]
     legend = "Importance is the chance that is expected to change hands, in points, over all races."
+    if not outlook.table_is_open:
+        legend += "\n1 and 2 are the home or the away team going through, not winning one match."
     return f"{table(rows, 'The coming matches, by importance', Importance='.1f')}\n{legend}"

@@ -102,7 +102,7 @@ class Round:
         pairs = np.minimum(sides[0::2], sides[1::2]).astype(np.intp) * probe.size
         codes, counts = np.unique(pairs + np.maximum(sides[0::2], sides[1::2]), return_counts=True)
         self._known = [divmod(code, probe.size) for code in codes[counts == probe.count].tolist()]
-        real = {frozenset([tie.first, tie.second]): tie for tie in self.real}
+        real = {frozenset([tie.first, tie.second]): tie for tie in self.shown}
         for pair in self._known:
             names = [self._teams[team] for team in pair]
             tie = real.get(frozenset(names))

@@ -142,7 +142,9 @@ class Stages:
         for earlier in self.rounds:
             if any(slot.source == f"W {earlier.stage.name}" for slot in later.slots):
                 earlier.note_winners(lambda team, _: team in there)
-        if f"L {later.stage.name}" not in sources:
+        # The next round may be hidden as yet. To play on at all then tells, unless losers do too,
+        # as they may for third place even where the format leaves that match out.
+        if self.season.is_replayed and later.size > 2 and f"L {later.stage.name}" not in sources:
             last = self.season.last_days
             later.note_winners(lambda team, day: last.get(team, day) > day)
 

@@ -70,3 +70,16 @@ def test_a_first_leg_in_the_data_counts_and_an_unplayed_one_leaves_no_chance():
     assert chances[b] > 0.9 > advance(model, (b, a), first_leg="0-0")["p_advance"]
     assert chances[e] == pytest.approx(advance(model, (e, f), first_leg="0-0")["p_advance"])
     assert (chances[c], chances[d]) == (None, None)
+
+
+def test_one_game_of_a_series_gives_no_chance_of_going_through():
+    games = [
+        row | {"home_score": 100 + 7 * row["home_score"], "away_score": 99 + 7 * row["away_score"]}
+        for row in season("2020-08-01", season="2020", playoff=False)
+    ]
+    a, b, c, d = TEAMS[:4]
+    games += play_offs((a, b, 101, 99), (a, b), (c, d))
+    model = fb.fit(fb.read_results(pl.DataFrame(games), quiet=True), "classic-elo")
+    series, single = model.forecasts(knockout=True).to_dicts()
+    assert series["p_advance"] is None
+    assert single["p_advance"] == pytest.approx(single["p_home"], abs=1e-3)

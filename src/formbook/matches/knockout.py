@@ -28,10 +28,24 @@ def advancing(
     if first_leg and len(priced) > 1:
         raise InputError("A first leg belongs to one tie. Name its second leg with --match.")
     leads = np.full(len(priced), float(_lead(first_leg or (0, 0))))
-    if not first_leg and sport.goal_like:  # in other sports, teams that meet again play a series
-        leads = _leads_in(results.matches, priced)
+    if not first_leg:
+        leads = (_leads_in if sport.goal_like else _outside_series)(results.matches, priced)
     chances = p_advance(spec, priced, sport, np.nan_to_num(leads))
     return pl.Series("p_advance", np.where(np.isnan(leads), np.nan, chances))
+
+
+def _outside_series(matches: pl.DataFrame, fixtures: pl.DataFrame) -> NDArray[np.float64]:
+    """No lead, or NaN where the two teams have more than one play-off game that season."""
+    pair = {"one": pl.min_horizontal("home", "away"), "other": pl.max_horizontal("home", "away")}
+    tie = ["league", "season", *pair]
+    games = matches.filter("playoff").with_columns(**pair).group_by(tie).len("games")
+    rows = fixtures.with_columns(**pair).join(games, tie, "left", maintain_order="left")
+    is_series = ((rows["games"] > 1) & rows["playoff"]).fill_null(False)
+    if names := [
+        f"{home} v {away}" for home, away in rows.filter(is_series)["home", "away"].rows()
+    ]:
+        notice(f"One game of a series does not say who goes through: {some(names)}.")
+    return np.where(is_series, np.nan, 0)
 
 
 def _leads_in(matches: pl.DataFrame, fixtures: pl.DataFrame) -> NDArray[np.float64]:

@@ -265,3 +265,11 @@ def test_a_shoot_out_that_the_file_lacks_is_known_the_next_day(
 ):
     odds = fb.simulate(on(internationals, day), "FIFA World Cup", runs=200)
     assert [odds.filter(team=it)["p_quarter_final"].item() for it in (through, out)] == [1, 0]
+
+
+def test_a_final_at_wembley_has_one_chance(real_data, on):
+    model = on(read(real_data / "openfootball/2024-25/en.2.json"), "2025-05-23")
+    (final,) = model.forecasts(knockout=True).to_dicts()
+    assert model.present.coming_round["neutral"].all()
+    promoted = fb.simulate(model).filter(team=final["home"])["p_promoted"].item()
+    assert promoted == pytest.approx(final["p_advance"], abs=0.01)

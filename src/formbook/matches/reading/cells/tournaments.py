@@ -11,8 +11,9 @@ from formbook.matches.results import SIDES
 from formbook.tables.table import Table
 
 _OWN_WORD = ("neutral", "hosts")
-_ONE_OFF_FINAL = pl.col("league").str.contains(r"^uefa\.") & pl.col("stage").str.contains(
-    r"(?i)(^|, )final$"
+_ONE_OFF_FINAL = pl.all_horizontal(  # on neutral ground, though the file names a home team
+    pl.col("league").str.contains(r"^(uefa\..*|en\.[2-5]|(en|de|at)\.cup)$"),
+    pl.col("stage").str.contains(r"(?i)(^|, )final$"),
 )
 
 

@@ -24,7 +24,7 @@ def test_a_pool_of_chess_players_is_no_division_and_has_no_goals():
     assert not describe_sport(matches).goal_like
 
 
-def test_a_closed_circle_and_a_rare_visitor_are_rated_but_not_ranked():
+def test_a_closed_circle_and_a_rare_visitor_are_rated_but_not_ranked(caplog):
     random, nations = np.random.default_rng(1), clubs(26)
     pairs = [(*random.choice(nations, 2, replace=False), 1, 1) for _ in range(500)]
     pairs += [("Isle", "Cape", 6, 0), ("Cape", "Reef", 1, 1), ("Reef", "Isle", 0, 6)] * 5
@@ -35,6 +35,9 @@ def test_a_closed_circle_and_a_rare_visitor_are_rated_but_not_ranked():
         date=np.datetime64("2021-01-02") + 2 * random.permutation(len(pairs))
     )
     games = games.with_columns(league=pl.Series(random.choice(["Friendly", "Cup"], len(pairs))))
-    ratings = fb.fit(fb.read_results(games, quiet=True), "elo").ratings()
+    model = fb.fit(fb.read_results(games, quiet=True), "elo")
+    model.forecast("Isle", nations[0])
+    assert "Isle has lately met too few" in caplog.text
+    ratings = model.ratings()
     assert set(ratings.filter(league=UNRANKED)["team"]) == {"Isle", "Cape", "Reef", "Visitor"}
     assert ratings["league"].to_list()[-4:] == [UNRANKED] * 4

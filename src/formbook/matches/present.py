@@ -143,6 +143,8 @@ class Present:
                 raise InputError(f"{team} has no match by {self.today}, so it has no rating yet.")
             if team not in leagues:
                 notice(f"{team} last played on {latest[team]}, so its rating is old.")
+            elif team in self.members["team"].filter(~self.is_ranked):
+                notice(f"{team} has lately met too few ranked teams for its rating to be trusted.")
         # The same league whichever team is named first, so that neutral ground is symmetric.
         league = self._league_of(min(home, away) if neutral else home)
         # A pairing that the season still lacks is a league match, with as much at stake as any.

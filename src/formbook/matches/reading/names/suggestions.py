@@ -14,7 +14,7 @@ from formbook.matches.results import DAY, by_team
 
 _SHORT = {"utd": "united", "saint": "st", "spurs": "tottenham", "wolves": "wolverhampton"}
 _COMMON = {"real", "united", "city", "town", "athletic", "atletico", "sporting", "deportivo"}
-_OTHERSIDES = {"b", "ii", "w", "women", "reserves", "north", "south"}
+_OTHER_SIDES = {"b", "ii", "w", "women", "reserves", "north", "south"}
 
 
 def alike(one: str, other: str) -> bool:
@@ -24,7 +24,7 @@ def alike(one: str, other: str) -> bool:
         key=lambda words: (len(words), len("".join(words))),
     )
     differing = {*few} ^ {*many}
-    if differing & _OTHERSIDES or any(re.search(r"\d", word) for word in differing):
+    if differing & _OTHER_SIDES or any(re.search(r"\d", word) for word in differing):
         return False
     if all(any(full.startswith(word) for full in many) for word in few):
         return len("".join(few)) >= 4 and not set(few) <= _COMMON
@@ -51,7 +51,7 @@ def resembles(one: str, other: str) -> Literal["closely", "loosely"] | None:
     may_be_slip = ours[0][0] == theirs[0][0] or ours[-1][-1] == theirs[-1][-1]
     if not shared and not may_be_slip:
         return None
-    if ({*ours} ^ {*theirs}) & _OTHERSIDES or category(one) != category(other):
+    if ({*ours} ^ {*theirs}) & _OTHER_SIDES or category(one) != category(other):
         return None
     if shared and (shared in ({*ours}, {*theirs}) or _abbreviates(ours, theirs)):
         return "closely" if shared - _COMMON or len(ours) + len(theirs) > 3 else "loosely"

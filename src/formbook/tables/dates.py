@@ -116,7 +116,10 @@ def _readings(cells: pl.Series) -> pl.DataFrame:
     texts = (cells.str.replace(_TIME, "") if has_time else cells).str.strip_chars()
     unusual = texts.filter(~texts.str.contains(_THREE) & (texts != "")).unique()
     if len(unusual):
-        texts = texts.replace(unusual, [_in_digits(text) for text in unusual])
+        # A spreadsheet rounds milliseconds, and six digits still give the time to a few hours.
+        # It drops trailing zeros, so the longest cell shows how many digits the column keeps.
+        is_precise = unusual.str.contains(r"^1\.\d{5,}[Ee]\+12$").any()
+        texts = texts.replace(unusual, [_in_digits(text, is_precise) for text in unusual])
     parts = texts.str.extract_groups(_THREE).struct.unnest()
     long = pl.col("a").str.len_bytes() == 4
     iso = _date("a", "b", "c")
@@ -146,7 +149,7 @@ def _with_century(year: Any) -> Any:
     return latest - (latest - year) % 100
 
 
-def _in_digits(cell: str) -> str:
+def _in_digits(cell: str, is_precise: bool) -> str:
     """Month names, serial numbers and the like as year-month-day; empty if blank."""
     text = tidy(cell).casefold()
     if text in BLANKS or text in ("nat", "tbd", "tba", "tbc"):
@@ -155,8 +158,7 @@ def _in_digits(cell: str) -> str:
         return f"{text[:4]}-{text[4:6]}-{text[6:8]}"
     if re.fullmatch(r"[1-7]\d{4}([.,]\d+)?", text):
         return str(_EXCEL_EPOCH + timedelta(int(text[:5])))
-    # A spreadsheet rounds milliseconds, and six digits still give the time to a few hours.
-    if re.fullmatch(r"1\.\d{5,}e\+12", text):
+    if is_precise and re.fullmatch(r"1(\.\d+)?e\+12", text):
         text = f"{float(text):.0f}"
     if re.fullmatch(r"\d{9,10}|\d{12,13}", text):  # seconds or milliseconds, as in JSON
         return str(date(1970, 1, 1) + timedelta(seconds=int(text[:-3] if len(text) > 10 else text)))

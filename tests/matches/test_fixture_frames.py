@@ -7,7 +7,9 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import formbook as fb
+from formbook.matches.reading.listing import with_fixtures
 from tests import invented
+from tests.schedules import ranked
 
 FRAME = invented.with_values(invented.league(3))
 DAY = date(2012, 10, 1)
@@ -91,3 +93,23 @@ def test_a_lists_prices_replace_those_of_the_results_and_bring_back_none_of_thei
     assert sorted(results.listed["odds_over"]) == sorted(later["odds_over"].cast(pl.Float32))
     model = fb.fit(invented.read(frame, as_of=DAY), covariate="value")
     assert_frame_equal(model.forecasts(fixtures), fb.fit(results, model).forecasts())
+
+
+@pytest.mark.parametrize(("played", "is_playoff"), [(-3, False), (None, True)])
+def test_a_fixture_after_a_full_season_is_a_play_off_though_only_the_results_mark_them(
+    played, is_playoff
+):
+    earlier, latest = (ranked(start=it) for it in ("2019-08-03", "2020-08-01"))
+    results = pl.DataFrame(earlier + latest[:played])
+    listed = pl.DataFrame([latest[-1]]).select("home", "away", date=date(2020, 10, 10))
+    read = fb.read_results(results, fixtures=listed, quiet=True)
+    added = with_fixtures(fb.read_results(results, quiet=True), listed)
+    assert [it.listed["playoff"].item() for it in (read, added)] == [is_playoff] * 2
+
+
+def test_a_typed_play_off_is_known_for_one(real_data):
+    results = fb.read_results(real_data / "other-sports/nfl-nflverse.csv", quiet=True)
+    day = date(2025, 1, 18)
+    typed = pl.DataFrame([(day, "KC", "HOU")], ["date", "home", "away"], orient="row")
+    past = results.matches.filter(pl.col("date") < day)
+    assert fb.read_results(past, fixtures=typed, quiet=True).listed["playoff"].item()

@@ -29,8 +29,9 @@ def add_seasons(rows: pl.DataFrame) -> pl.DataFrame:
     """Fill in `season` and `playoff` where the files do not give them. Rows are in date order."""
     teams = pl.Enum(sorted(teams_in(rows)))
     sides = pl.col("home", "away").cast(teams).to_physical().cast(pl.Int32)
+    listed = pl.col("listed") if "listed" in rows else False
     leagues = rows.select(
-        "league", DAY, sides, "season", pl.col("playoff").is_not_null()
+        "league", DAY, sides, "season", pl.col("playoff").is_not_null(), listed=listed
     ).with_row_index()
     labels: dict[str, int] = {}
     season, playoff = np.zeros(len(rows), np.uint32), np.zeros(len(rows), bool)
@@ -39,7 +40,11 @@ def add_seasons(rows: pl.DataFrame) -> pl.DataFrame:
         names, numbers = _seasons(pairings, league["season"])
         index = league["index"].to_numpy()
         season[index] = np.array([labels.setdefault(name, len(labels)) for name in names])[numbers]
-        playoff[index] = find_playoffs(*pairings, numbers, league["playoff"].to_numpy())
+        said = league["playoff"].to_numpy()
+        playoff[index] = find_playoffs(*pairings, numbers, said)
+        # That the results mark their play-offs says nothing of a fixture list that does not.
+        if said.any() and (unsaid := league["listed"].to_numpy() & ~said).any():
+            playoff[index] |= unsaid & find_playoffs(*pairings, numbers, np.zeros_like(said))
     return rows.with_columns(
         season=pl.Series(list(labels)).gather(season),
         playoff=rows["playoff"].fill_null(pl.Series(playoff)),

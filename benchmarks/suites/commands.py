@@ -2,6 +2,7 @@
 
 import logging
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import formbook as fb
@@ -81,13 +82,17 @@ def calls(sources, nfl, day, scratch):
     features = draft.feature_table(tables).select("height", "weight", "forty", "vertical", "cone")
     heavy = (features["weight"].fill_null(0) > 230).to_numpy()
 
+    def unseen():
+        """A copy, so that no call finds the arrays that an earlier one made."""
+        return replace(results)
+
     def fresh():
-        return fb.Model(model.parameters, results)
+        return fb.Model(model.parameters, unseen())
 
     return {
         "read_results": lambda: fb.read_results(*sources),
-        "fit, elo": lambda: fb.fit(results, "elo"),
-        "fit, goals": lambda: fb.fit(results),
+        "fit, elo": lambda: fb.fit(unseen(), "elo"),
+        "fit, goals": lambda: fb.fit(unseen()),
         "Model.forecasts": lambda: fresh().forecasts(),
         "Model.forecast, once replayed": lambda: model.forecast(home, away).handicap(-0.25),
         "Model.forecasts(fixtures)": lambda: model.forecasts(fixtures),
@@ -97,11 +102,11 @@ def calls(sources, nfl, day, scratch):
             model.save(scratch / "m.json"),
             fb.load_model(scratch / "m.json", results),
         ),
-        "backtest": lambda: fb.backtest(results),
+        "backtest": lambda: fb.backtest(unseen()),
         "Backtest.summary": lambda: record.summary("season"),
         "simulate": lambda: fb.simulate(model),
         "outlooks(history=True)": lambda: fb.outlooks(model, history=True),
-        "report.write_report": lambda: report.write_report(results, scratch / "page.html"),
+        "report.write_report": lambda: report.write_report(unseen(), scratch / "page.html"),
         "draft.read_tables": lambda: draft.read_tables(*nfl),
         "draft.board": lambda: draft.board(tables),
         "draft.cards": lambda: draft.cards(tables),

@@ -1,6 +1,8 @@
 """This code beside release 0.1.0, which is taken from the git history, in turns."""
 
 import compileall
+import json
+import os
 import shutil
 import subprocess
 import tempfile
@@ -23,9 +25,7 @@ def _installed(scratch: Path) -> list[Path]:
     return [scratch / "src", scratch / "now"]
 
 
-def rows(data: Path, scratch: Path):
-    sources = _installed(scratch)
-    results = [data / "football-data" / tier for tier in ("top-flights", "second-tiers")]
+def rows(results: list[Path], sources: list[Path], scratch: Path):
     page = scratch / "page.html"
 
     def seconds(command: list[object], source: Path, kernels: str) -> float:
@@ -45,6 +45,17 @@ def rows(data: Path, scratch: Path):
             yield f"`{name}`, {what}", f"{then:.2f}", f"{now:.2f}", f"{then / now:.2f}×"
 
 
+def rps(results: list[Path], source: Path, scratch: Path) -> str:
+    command = formbook("backtest", *results, "--from", "2015-07-01", "--format", "json")
+    env = os.environ | {"PYTHONPATH": str(source), "FORMBOOK_CACHE": str(scratch / "cache")}
+    rows = json.loads(subprocess.run(command, env=env, capture_output=True, check=True).stdout)
+    return f"{next(row['rps'] for row in rows if row['model'] == 'goals'):.5f}"
+
+
 def run(data: Path) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        show(["Eight leagues", "0.1.0, s", "Now, s", "Faster by"], rows(data, Path(scratch)))
+    results = [data / "football-data" / tier for tier in ("top-flights", "second-tiers")]
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        sources = _installed(scratch)
+        show(["Eight leagues", "0.1.0, s", "Now, s", "Faster by"], rows(results, sources, scratch))
+        show(["0.1.0's RPS", "Now"], [[rps(results, source, scratch) for source in sources]])

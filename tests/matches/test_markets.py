@@ -11,7 +11,7 @@ from formbook.matches.model import CHANCES
 from formbook.matches.models.goals.scores import poisson_outcomes
 from formbook.matches.models.poisson import TiltedPoisson
 from formbook.matches.odds import remove_margin
-from formbook.matches.present import MATCH
+from formbook.matches.results import MATCH
 
 rates = st.floats(0.2, 2.5)
 quarters = st.integers(-14, 14).map(lambda n: n / 4)

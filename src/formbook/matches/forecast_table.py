@@ -6,8 +6,8 @@ import polars as pl
 
 from formbook.matches.engine.scores import Scores
 from formbook.matches.markets import market_columns
-from formbook.matches.present import MATCH
 from formbook.matches.prices import price_columns
+from formbook.matches.results import MATCH
 
 
 def forecast_table(

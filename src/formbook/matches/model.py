@@ -34,6 +34,7 @@ from formbook.matches.sport import Sport, describe_sport
 from formbook.messages import counted
 
 CHANCES = [f"p_{outcome}" for outcome in OUTCOMES]
+_WELL_COMPARED = 20  # matches with other leagues' teams, after which a league's strength shows
 
 Adjust = Mapping[str, float] | None
 
@@ -188,6 +189,14 @@ class Model:
         return {name: i for i, name in enumerate(names)}, (home + away).tolist(), played
 
     @cached_property
+    def well_compared(self) -> set[str]:
+        """The top divisions whose strength it has learned from enough matches abroad."""
+        if not self.parameters.of(None).get("league_sd"):  # it learns no strength for a league
+            return set()
+        met = Counter(top for pair in self.timeline.met_abroad for top in pair)
+        return {top for top, count in met.items() if count >= _WELL_COMPARED}
+
+    @cached_property
     def spec(self) -> Spec:
         """With the shape of scores that was fitted."""
         spec = spec_named(self.name)
@@ -229,7 +238,7 @@ class Model:
 
     def _meeting(self, home: str, away: str, neutral: bool) -> pl.DataFrame:
         row = self.present.meeting(home, away, neutral)
-        self.present.tell_if_unlinked(row, bool(self.parameters.of(None).get("league_sd")))
+        self.present.tell_if_unlinked(row, self.well_compared)
         return row
 
     def _with_forecasts(self, matches: pl.DataFrame, fields: NDArray[np.float64]) -> pl.DataFrame:

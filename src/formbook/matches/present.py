@@ -1,6 +1,6 @@
 """Where a table of results stands now: its day, its current teams, and any two teams' meeting."""
 
-from collections import Counter
+from collections.abc import Set
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
@@ -13,13 +13,11 @@ from formbook.matches.engine.timeline import Timeline
 from formbook.matches.leagues.naming import BETWEEN_LEAGUES, heading
 from formbook.matches.leagues.standings import appearances
 from formbook.matches.reading.sides import turned
-from formbook.matches.results import PLAYED, Results
+from formbook.matches.results import MATCH, PLAYED, Results
 from formbook.messages import InputError, notice
 
-MATCH = ["date", "league", "home", "away"]
 NO_LEAGUE = "(no league)"
 UNRANKED = "(too few matches to rank)"
-WELL_COMPARED = 20  # matches with other leagues' teams, after which a league's strength shows
 _OF_LATE = 15  # matches
 _DORMANT = timedelta(days=4 * 365)
 _TO_BE_RANKED = 5  # matches against ranked teams, or one in so many of the median team's matches
@@ -155,12 +153,11 @@ class Present:
         known |= {"home": home, "away": away, "neutral": neutral, "playoff": False}
         return pl.DataFrame([known], schema=self.results.matches.schema)
 
-    def tell_if_unlinked(self, row: pl.DataFrame, learns_leagues: bool) -> None:
+    def tell_if_unlinked(self, row: pl.DataFrame, well_compared: Set[str]) -> None:
         """Say so where little or nothing compares the leagues of a `meeting`'s two teams."""
         day, *teams = row.select("date", "home", "away").row(0)
         tops = sorted({top for team in teams if (top := self.timeline.top_of(team, day))})
-        met = Counter(top for pair in self.timeline.met_abroad for top in pair)
-        if len(tops) > 1 and (min(met[top] for top in tops) < WELL_COMPARED or not learns_leagues):
+        if len(tops) > 1 and not all(top in well_compared for top in tops):
             notice(
                 "No promotion links {} and {}, so they count as equally strong, apart from what "
                 "matches between their teams show.".format(*map(heading, tops))

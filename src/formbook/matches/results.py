@@ -230,7 +230,7 @@ def teams_in(matches: pl.DataFrame) -> set[str]:
     return {*matches["home"].unique().to_list(), *matches["away"].unique().to_list()}
 
 
-def pairs_in(matches: pl.DataFrame) -> list[str]:
+def other_pairs(matches: pl.DataFrame) -> list[str]:
     """The NAME of each pair of columns home_NAME and away_NAME that `SCHEMA` does not have."""
     homes = (it for it in matches.columns if it.startswith("home_") and it not in SCHEMA)
     return sorted(it.removeprefix("home_") for it in homes)

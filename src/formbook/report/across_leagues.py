@@ -1,6 +1,5 @@
 """Ratings across leagues, among those that promotion or matches let us compare."""
 
-from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -8,7 +7,7 @@ import polars as pl
 
 from formbook.matches.leagues.naming import country, decode, title
 from formbook.matches.model import Model
-from formbook.matches.present import NO_LEAGUE, UNRANKED, WELL_COMPARED
+from formbook.matches.present import NO_LEAGUE, UNRANKED
 from formbook.messages import some
 
 ABSENCE = timedelta(days=400)  # a team with no match for longer has left the data
@@ -44,8 +43,8 @@ def rankings(model: Model) -> list[Ranking]:
     """
     top_of = {entry.league: entry.top for entry in model.timeline.entries}
     connected = {top: {top} for top in top_of.values()}
-    for one, other in _meetings(model):
-        if one in connected and other in connected:
+    for one, other in set(model.timeline.met_abroad):
+        if {one, other} <= model.well_compared & connected.keys():
             both = connected[one] | connected[other]
             connected |= dict.fromkeys(both, both)
     set_of = {league: min(connected[top]) for league, top in top_of.items()}
@@ -58,12 +57,3 @@ def rankings(model: Model) -> list[Ranking]:
         .group_by(pl.col("league").replace(set_of).alias("set"), maintain_order=True)
     )
     return [Ranking(teams) for teams in sorted((it for _, it in sets), key=len, reverse=True)]
-
-
-def _meetings(model: Model) -> list[tuple[str, ...]]:
-    """The pairs of top divisions whose teams have met, where each has played enough others."""
-    if not model.parameters.of(None).get("league_sd"):  # it learns no strength for a league
-        return []
-    pairs = model.timeline.met_abroad
-    count = Counter(top for pair in pairs for top in pair)
-    return [pair for pair in set(pairs) if all(count[top] >= WELL_COMPARED for top in pair)]

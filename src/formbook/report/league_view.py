@@ -11,9 +11,9 @@ import polars as pl
 from formbook.matches.competition import races
 from formbook.matches.leagues.standings import LEAD, appearances
 from formbook.matches.model import Model
-from formbook.matches.present import MATCH, NO_LEAGUE, UNRANKED
+from formbook.matches.present import NO_LEAGUE, UNRANKED
 from formbook.matches.reading.names.leagues import UNNAMED
-from formbook.matches.results import PLAYED, teams_in
+from formbook.matches.results import MATCH, PLAYED, teams_in
 from formbook.messages import chance, notice, some
 from formbook.report import season_figures
 from formbook.report.across_leagues import full_name

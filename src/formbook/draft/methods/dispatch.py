@@ -75,9 +75,8 @@ def ridge_predictions(
 ) -> dict[str, Prediction]:
     predictions, projections = {}, {}
     if pool.label.projected or overall:
-        from formbook.draft.methods.projection import (
-            projected_columns,
-        )  # needs SciPy, which is slow
+        # It needs SciPy, which is slow to import.
+        from formbook.draft.methods.projection import projected_columns
 
         projections = projected_columns(pool, fit, overall)
     for position in positions:

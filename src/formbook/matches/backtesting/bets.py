@@ -9,8 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from formbook.matches.markets import Bet
-from formbook.matches.present import MATCH
 from formbook.matches.prices import SPREAD, Market, profit, settled, unless_returned
+from formbook.matches.results import MATCH
 from formbook.numerics.intervals import ratio_interval
 
 FEWEST_TO_CLAIM = 100  # the bootstrap of a few lucky bets shows no risk at all

@@ -19,8 +19,8 @@ from formbook.matches.engine.scores import Scores
 from formbook.matches.forecast_table import forecast_table
 from formbook.matches.markets import Bet, quoted_totals
 from formbook.matches.model import Model
-from formbook.matches.present import MATCH
 from formbook.matches.prices import CLOSE, RESULT, SPREAD, TOTAL, on_line, on_result, outcomes
+from formbook.matches.results import MATCH
 from formbook.messages import counted
 from formbook.numerics.intervals import calibration
 

@@ -12,7 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from formbook.matches.leagues.standings import appearances
-from formbook.matches.results import MARGIN, SCHEMA
+from formbook.matches.results import MARGIN, SCHEMA, other_pairs
 from formbook.messages import InputError, did_you_mean
 
 PER = "per_"
@@ -46,8 +46,7 @@ def looks_back(weights: Sequence[str]) -> bool:
 
 def checked_covariates(played: pl.DataFrame, asked: str | Iterable[str] | None) -> list[str]:
     """The names as the table has them, if each is a pair of numbers that was known beforehand."""
-    pairs = [it.removeprefix("home_") for it in played.columns if it.startswith("home_")]
-    offered = [name for name in pairs if f"home_{name}" not in SCHEMA]
+    offered = other_pairs(played)
     typed = asked.split(",") if isinstance(asked, str) else asked or ()
     names = list(dict.fromkeys("_".join(re.findall(r"[^\W_]+", it.lower())) for it in typed))
     for name in names:

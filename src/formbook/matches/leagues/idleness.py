@@ -78,19 +78,18 @@ def _of_seasons(rows: pl.DataFrame, teams: int) -> NDArray[np.float32]:
     )
     season = np.cumsum(np.diff(nth, axis=0, prepend=nth[0, 0]) != 0, axis=0)
     day = np.cumsum(np.diff(date, axis=0, prepend=date[0, 0]) != 0, axis=0) + season
-    opening = day[np.searchsorted(season[:, 0], season[:, 0])]
+    opening = np.zeros(day[-1, 0] + 2, np.intp)  # for each day, the first of its season
+    opening[day] = day[np.searchsorted(season[:, 0], season[:, 0])]
     named = (season << 32) + rows["home", "away"].to_numpy()
     members, sides = np.unique(named, return_inverse=True)
     sides = sides.reshape(-1, 2) - np.searchsorted(members, season << 32)
+    cells = ((day + 1) * teams + sides).ravel()
 
     def tables(gains: NDArray[Any]) -> NDArray[Any]:
         """[day, team]: the sum over the season's days before."""
-        cells = ((day + 1) * teams + sides).ravel()
-        sums = np.bincount(cells, (gains * played).ravel(), (day[-1, 0] + 2) * teams)
+        sums = np.bincount(cells, (gains * played).ravel(), len(opening) * teams)
         sums = sums.reshape(-1, teams).cumsum(axis=0)
-        starts = np.zeros(len(sums), np.intp)
-        starts[day] = opening
-        return sums - sums[starts]
+        return sums - sums[opening]
 
     games = tables(np.ones(sides.shape))
     # Points above the going rate, so that games in hand count.

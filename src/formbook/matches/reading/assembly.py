@@ -17,7 +17,7 @@ from formbook.matches.results import (
     SCHEMA,
     SIDES,
     STATISTICS,
-    pairs_in,
+    other_pairs,
 )
 
 
@@ -44,7 +44,7 @@ def as_matches(rows: pl.DataFrame) -> pl.DataFrame:
         rows = rows.with_columns(pl.when(PLAYED).then(it) for it in figures)
     return rows.select(
         *(it if it in rows else pl.lit(None, dtype).alias(it) for it, dtype in SCHEMA.items()),
-        *(f"{side}_{name}" for name in pairs_in(rows) for side in SIDES),
+        *(f"{side}_{name}" for name in other_pairs(rows) for side in SIDES),
     )
 
 

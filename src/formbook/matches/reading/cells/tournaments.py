@@ -11,8 +11,8 @@ from formbook.matches.results import SIDES
 from formbook.tables.table import Table
 
 _OWN_WORD = ("neutral", "hosts")
-_ONE_OFF_FINAL = pl.all_horizontal(  # on neutral ground, though the file names a home team
-    pl.col("league").str.contains(r"^(uefa\..*|en\.[2-5]|(en|de|at)\.cup)$"),
+_ONE_OFF_FINAL = pl.all_horizontal(
+    pl.col("league").str.contains(facts("competitions")["neutral_finals"]),
     pl.col("stage").str.contains(r"(?i)(^|, )final$"),
 )
 

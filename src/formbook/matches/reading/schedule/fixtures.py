@@ -16,7 +16,7 @@ from formbook.matches.results import (
     MATCH,
     PLAYED,
     SIDES,
-    pairs_in,
+    other_pairs,
     teams_in,
 )
 from formbook.messages import InputError, counted, did_you_mean, some
@@ -112,7 +112,7 @@ def list_prevails(rows: pl.DataFrame, day: date | None) -> pl.DataFrame:
     listed, when = pl.col("listed"), pl.col("date")
     later = when >= (day or date.max)
     pair = pl.min_horizontal("home", "away"), pl.max_horizontal("home", "away")
-    news = [[f"{side}_{name}" for side in SIDES] for name in ("starter", *pairs_in(rows))]
+    news = [[f"{side}_{name}" for side in SIDES] for name in ("starter", *other_pairs(rows))]
     kept = []
     for block in MARKET_BLOCKS + news:
         if columns := [it for it in block if it in rows]:
